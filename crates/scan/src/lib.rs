@@ -1,0 +1,1 @@
+//! The text of a file in, jobs with source positions out.
