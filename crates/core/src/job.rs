@@ -195,6 +195,13 @@ impl Transfer {
     pub const QUERY: &str = "scheduled_query";
     pub const COPY: &str = "cross_region_copy";
 
+    // The keys of a scheduled query's parameters.
+    pub const SQL: &str = "query";
+    pub const TABLE: &str = "destination_table_name_template";
+    pub const WRITE_MODE: &str = "write_disposition";
+    pub const PARTITION_FIELD: &str = "partitioning_field";
+    pub const PARTITION_TYPE: &str = "partitioning_type";
+
     pub fn is_query(&self) -> bool {
         self.data_source.text() == Some(Self::QUERY)
     }

@@ -1,0 +1,45 @@
+use crate::convert::{self, To};
+use crate::rules::prelude::*;
+use crate::schedule::{Calendar, Schedule};
+use crate::sql;
+
+pub static RULE: RuleDoc = RuleDoc {
+    id: "on-the-hour",
+    severity: Severity::Warning,
+    summary: "A scheduled query on the hour may run twice",
+    details: "Google says that a run at exactly HH:00 can be started more than once, and suggests a time such as \
+        09:03. This is a warning where a second run would add the same rows again, and otherwise a note.",
+    bad: r#"bq query --use_legacy_sql=false --display_name=daily --schedule='every day 06:00' \
+  --append_table --destination_table=sales.daily "SELECT 1""#,
+    good: r#"bq query --use_legacy_sql=false --display_name=daily --schedule='every day 06:03' \
+  --append_table --destination_table=sales.daily "SELECT 1""#,
+};
+
+const SUGGESTED_DELAY: i32 = 3;
+
+pub fn check(context: &Context<'_>) -> Option<Finding> {
+    let timing = context.timing().filter(|_| context.is_query())?;
+    let calendars = timing.schedule.wall_clock()?;
+    let offset = timing.zone.at(context.now).offset / 60;
+    calendars.iter().flat_map(|part| part.times.iter()).find(|time| (*time as i32 - offset) % 60 == 0)?;
+    let duplicates = context.query_param(Transfer::WRITE_MODE).known() == Some(&"WRITE_APPEND")
+        || context.query_param(Transfer::SQL).known().is_some_and(|query| sql::only_inserts(query));
+    let finding = if duplicates {
+        RULE.finding(
+            Field::Schedule,
+            "BigQuery may start a run on the hour twice, which would add the same rows twice",
+        )
+    } else {
+        RULE.finding(Field::Schedule, "BigQuery may start a run on the hour twice").severity(Severity::Note)
+    };
+    let later = Schedule::from_calendars(
+        calendars.iter().flat_map(|part: &Calendar| part.shifted(SUGGESTED_DELAY).0),
+    );
+    let lines = context.is_in_utc().then(|| {
+        convert::for_service(later.in_zone(timing.zone), Service::BigQuery, To::Groc, context.now).ok()
+    });
+    Some(match lines.flatten().as_ref().map(|conversion| &conversion.lines[..]) {
+        Some([line]) => finding.help(format!("run a few minutes later: `{line}`")).suggest(line),
+        _ => finding.help("run a few minutes before or after the hour"),
+    })
+}

@@ -1,0 +1,24 @@
+use crate::rules::prelude::*;
+use crate::sql::{self, Kind};
+
+pub static RULE: RuleDoc = RuleDoc {
+    id: "script-destination",
+    severity: Severity::Error,
+    summary: "A script has a destination",
+    details: "With several statements, `CALL` or `DECLARE`, a destination dataset makes every run fail with a \
+        message about an inconsistent dataset.",
+    bad: r#"bq query --use_legacy_sql=false --display_name=daily --schedule='every day 06:03' \
+  --target_dataset=sales "CALL sales.refresh()""#,
+    good: r#"bq query --use_legacy_sql=false --display_name=daily --schedule='every day 06:03' \
+  "CALL sales.refresh()""#,
+};
+
+pub fn check(context: &Context<'_>) -> Option<Finding> {
+    context.job.transfer()?.dataset.text().filter(|dataset| !dataset.is_empty())?;
+    (sql::kind(context.query_param(Transfer::SQL).known()?) == Kind::Script).then(on_script)
+}
+
+pub fn on_script() -> Finding {
+    RULE.finding(Field::Dataset, "the SQL is a script, and a script with a destination fails on every run")
+        .help("remove the destination, and name the tables in the SQL")
+}

@@ -1,0 +1,42 @@
+use crate::rules::prelude::*;
+use crate::sql;
+
+pub static RULE: RuleDoc = RuleDoc {
+    id: "unrendered-template",
+    severity: Severity::Error,
+    summary: "The SQL holds a `{{ }}` placeholder",
+    details: "Airflow and dbt fill these in; a scheduled query does not. Outside a string the query cannot run. \
+        Inside one it runs with the braces as text, which is a warning.",
+    bad: r#"bq query --use_legacy_sql=false --display_name=daily --schedule='every day 06:03' \
+  "DELETE FROM sales.orders WHERE day = {{ ds }}""#,
+    good: r#"bq query --use_legacy_sql=false --display_name=daily --schedule='every day 06:03' \
+  "DELETE FROM sales.orders WHERE day = @run_date""#,
+};
+
+pub fn check(context: &Context<'_>) -> Option<Finding> {
+    check_sql(context.query_param(Transfer::SQL).known()?)
+}
+
+pub fn check_sql(query: &str) -> Option<Finding> {
+    let is_placeholder = |start: &usize| {
+        query[start + 2..].trim_start().starts_with(char::is_alphabetic) && query[*start..].contains("}}")
+    };
+    let in_code = sql::tokens(query)
+        .map(|(_, span)| span.start)
+        .filter(|start| query[*start..].starts_with("{{"))
+        .find(is_placeholder);
+    let in_string = || {
+        query
+            .match_indices("'{{")
+            .chain(query.match_indices("\"{{"))
+            .map(|(quote, _)| quote + 1)
+            .find(is_placeholder)
+    };
+    let start = in_code.or_else(in_string)?;
+    let end = start + query[start..].find("}}")? + 2;
+    let finding = RULE
+        .finding(Field::Sql, "nothing fills in this placeholder: BigQuery gets the braces as they are")
+        .at(start..end);
+    let finding = finding.help("render the SQL first; a scheduled query has `@run_date` and `@run_time`");
+    Some(if in_code.is_some() { finding } else { finding.severity(Severity::Warning) })
+}

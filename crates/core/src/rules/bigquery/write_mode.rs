@@ -1,0 +1,47 @@
+use crate::job::Value;
+use crate::rules::prelude::*;
+use crate::sql::{self, Kind};
+
+pub static RULE: RuleDoc = RuleDoc {
+    id: "write-mode",
+    severity: Severity::Error,
+    summary: "The destination and the write mode do not go together",
+    details: "A query with a destination table has to replace or append; without either, runs after the first \
+        can fail, which is a warning in files that exist and an error when cronvoy writes the command. A \
+        DDL or DML statement takes no write mode. A query with no destination keeps its rows nowhere.",
+    bad: r#"bq query --use_legacy_sql=false --display_name=daily --schedule='every day 06:03' \
+  --destination_table=sales.daily "SELECT 1""#,
+    good: r#"bq query --use_legacy_sql=false --display_name=daily --schedule='every day 06:03' \
+  --destination_table=sales.daily --replace "SELECT 1""#,
+};
+
+pub fn check(context: &Context<'_>) -> Option<Finding> {
+    let (table, mode) = (context.query_param(Transfer::TABLE), context.query_param(Transfer::WRITE_MODE));
+    let kind = context.query_param(Transfer::SQL).known().map(|query| sql::kind(query));
+    let warning = |field, message: &str| RULE.finding(field, message).severity(Severity::Warning);
+    match (kind, table, mode) {
+        (_, _, Value::Known(mode))
+            if !["WRITE_TRUNCATE", "WRITE_APPEND", "WRITE_TRUNCATE_DATA"].contains(&mode) =>
+        {
+            Some(RULE.finding(
+                Field::WriteMode,
+                format!("`{mode}` is not a write mode; expected `WRITE_TRUNCATE` or `WRITE_APPEND`"),
+            ))
+        }
+        (Some(Kind::Statement), _, Value::Known(_)) => Some(on_statement()),
+        (Some(Kind::Query) | None, Value::Known(_), Value::Absent) => Some(
+            warning(Field::Table, "the destination has no write mode, so runs after the first can fail")
+                .help("set it to `WRITE_TRUNCATE` (`--replace`) or `WRITE_APPEND` (`--append_table`)"),
+        ),
+        (Some(Kind::Query), Value::Absent, _) => Some(
+            warning(Field::Sql, "the query has no destination table, so its rows are kept nowhere")
+                .severity(Severity::Note),
+        ),
+        _ => None,
+    }
+}
+
+pub fn on_statement() -> Finding {
+    RULE.finding(Field::WriteMode, "a DDL or DML statement names its own table, and takes no write mode")
+        .help("remove the destination table and the write mode")
+}

@@ -1,0 +1,201 @@
+//! What rules know of a job beyond its fields, worked out once.
+
+use std::cell::OnceCell;
+
+use chrono::{DateTime, Utc};
+
+use crate::cadence::Cadence;
+use crate::clock_changes::{self, ClockChange};
+use crate::convert::{self, Conversion, Fidelity, NoEquivalent, To};
+use crate::finding::{Finding, Span};
+use crate::job::{Job, Value};
+use crate::parse::{self, CronField, Format, ParseError, Parsed};
+use crate::schedule::{Schedule, Timing};
+use crate::service::Service;
+use crate::words;
+use crate::zone::Zone;
+
+static UTC: Zone = Zone::utc();
+
+pub struct Context<'a> {
+    pub job: &'a Job,
+    pub service: Service,
+    /// Unix time.
+    pub now: i64,
+    /// The schedule as written; empty if it is absent or unresolved.
+    pub text: &'a str,
+    pub parse_result: Option<Result<Parsed, ParseError>>,
+    /// The zone that the schedule is meant in, unless that is unresolved, wrong or the host's.
+    pub zone: Option<Zone>,
+    /// A zone was named, but no runs can be worked out in it.
+    pub zone_is_wrong: bool,
+    cadence: OnceCell<Option<Cadence>>,
+    clock_changes: OnceCell<Vec<ClockChange>>,
+    respelling: OnceCell<Option<Result<Conversion, NoEquivalent>>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(job: &'a Job, now: DateTime<Utc>) -> Self {
+        Self::with_dialect(job, now, None)
+    }
+
+    /// `dialect` says how to read six cron fields.
+    pub fn with_dialect(job: &'a Job, now: DateTime<Utc>, dialect: Option<Format>) -> Self {
+        let mut context = Self {
+            job,
+            service: job.service,
+            now: now.timestamp(),
+            text: job.schedule.text().unwrap_or_default(),
+            parse_result: job.schedule.text().map(|text| parse::parse_as(text, job.service, dialect)),
+            zone: None,
+            zone_is_wrong: false,
+            cadence: OnceCell::new(),
+            clock_changes: OnceCell::new(),
+            respelling: OnceCell::new(),
+        };
+        context.zone = match context.zone_setting().or(context.zone_in_text().map(|(name, _)| name)) {
+            Some(name) => {
+                let zone =
+                    Zone::get(name).filter(|_| !context.has_two_zones() && !context.refuses_zone(name));
+                context.zone_is_wrong = zone.is_none();
+                zone
+            }
+            None if job.time_zone.is_unresolved() && job.service != Service::BigQuery => None,
+            None => job.implied_zone.and_then(Zone::get).or(job.service.defaults_to_utc().then(Zone::utc)),
+        };
+        context
+    }
+
+    pub fn parsed(&self) -> Option<&Parsed> {
+        self.parse_result.as_ref()?.as_ref().ok()
+    }
+
+    /// The job's own zone setting. An empty one is none.
+    pub fn zone_setting(&self) -> Option<&'a str> {
+        let is_padding = |c: char| c.is_whitespace() || c == '\u{feff}';
+        self.job.time_zone.text().map(|name| name.trim_matches(is_padding)).filter(|name| !name.is_empty())
+    }
+
+    pub fn zone_in_text(&self) -> Option<(&'a str, Span)> {
+        let span = self.parsed()?.zone.clone()?;
+        Some((&self.text[span.clone()], span))
+    }
+
+    /// Whether the schedule names one zone and the setting another.
+    pub fn has_two_zones(&self) -> bool {
+        let (Some(setting), Some((written, _))) = (self.zone_setting(), self.zone_in_text()) else {
+            return false;
+        };
+        let horizon = convert::compare::horizon(self.now);
+        !matches!((Zone::get(setting), Zone::get(written)), (Some(one), Some(other)) if one.agrees_with(&other, self.now, horizon))
+    }
+
+    /// The tz database has `EST`, as a fixed offset, but Google has been recorded to refuse it.
+    pub fn refuses_zone(&self, name: &str) -> bool {
+        self.service.takes_groc() && name.eq_ignore_ascii_case("EST")
+    }
+
+    /// The schedule in its zone, if both are known.
+    pub fn timing(&self) -> Option<Timing<'_>> {
+        Some(self.parsed()?.timing(self.zone.as_ref()?))
+    }
+
+    /// The same, with UTC standing in for a zone that is not known.
+    pub fn timing_or_utc(&self) -> Option<Timing<'_>> {
+        Some(self.parsed().filter(|_| !self.zone_is_wrong)?.timing(self.zone.as_ref().unwrap_or(&UTC)))
+    }
+
+    pub fn cadence(&self) -> Option<&Cadence> {
+        self.cadence.get_or_init(|| Cadence::of(&self.parsed()?.schedule)).as_ref()
+    }
+
+    pub fn clock_changes(&self) -> &[ClockChange] {
+        // How Airflow treats the odd hours is its own affair.
+        let timing =
+            self.timing().filter(|timing| self.service != Service::Composer && !timing.schedule.never_runs());
+        self.clock_changes.get_or_init(|| {
+            timing.map_or(Vec::new(), |timing| clock_changes::in_coming_year(timing, self.now))
+        })
+    }
+
+    /// The text of a cron field.
+    pub fn field(&self, field: CronField) -> Option<&'a str> {
+        Some(&self.text[self.parsed()?.field(field)?])
+    }
+
+    /// The schedule with one part replaced.
+    pub fn with_replaced(&self, span: Span, replacement: &str) -> String {
+        [&self.text[..span.start], replacement, &self.text[span.end..]].concat()
+    }
+
+    /// Whether the author may have meant other runs than cronvoy reads.
+    pub fn is_ambiguous(&self) -> bool {
+        self.parsed().is_some_and(|parsed| {
+            parsed.departures.iter().any(|departure| departure.kind.is_ambiguous(self.service))
+        })
+    }
+
+    /// The same runs in a form that the service documents, in the text's own format where that will do.
+    pub fn respelling(&self) -> Option<&Result<Conversion, NoEquivalent>> {
+        let respell = || {
+            let preferred = if self.parsed()?.format.is_words() { To::Groc } else { To::Cron };
+            Some(convert::for_service(self.timing_or_utc()?, self.service, preferred, self.now))
+        };
+        self.respelling.get_or_init(respell).as_ref()
+    }
+
+    /// Adds the accepted spelling to a finding about how the schedule is written.
+    pub fn offer_respelling(&self, finding: Finding) -> Finding {
+        let (Some(parsed), Some(respelling)) = (self.parsed(), self.respelling()) else {
+            return finding;
+        };
+        let conversion = match respelling {
+            Ok(conversion) => conversion,
+            Err(failure) => return finding.help(format!("there is no exact equivalent: {}", failure.reason)),
+        };
+        let spelled = words::join(conversion.lines.iter().map(words::quoted), "and");
+        let [line] = &conversion.lines[..] else {
+            return finding.help(format!("it takes {} jobs: {spelled}", conversion.lines.len()));
+        };
+        let has_window = |schedule: &Schedule| matches!(schedule, Schedule::Window(_));
+        let depends_on_zone = has_window(&parsed.schedule)
+            != parse::parse(line, self.service).is_ok_and(|new| has_window(&new.schedule));
+        let is_safe = conversion.fidelity == Fidelity::Exact
+            && parsed.assumptions.is_empty()
+            && parsed.zone.is_none()
+            && !self.is_ambiguous()
+            && (self.zone.is_some() || !depends_on_zone);
+        let caveat = conversion.difference.as_ref().or(parsed.assumptions.first());
+        let finding = finding
+            .help(caveat.map_or(format!("write {spelled}"), |caveat| format!("write {spelled} ({caveat})")));
+        let mut finding = if is_safe { finding.safe_fix(line) } else { finding.suggest(line) };
+        if let Some(fix) = &mut finding.fix {
+            fix.time_zone = match self.service {
+                Service::BigQuery => self.zone_setting().filter(|_| !self.is_in_utc()).map(|_| "UTC".into()),
+                _ => parsed.zone.as_ref().and(self.zone.as_ref()).map(|zone| zone.name().into()),
+            };
+            fix.safe &= fix.time_zone.is_none();
+        }
+        finding
+    }
+
+    pub fn is_in_utc(&self) -> bool {
+        self.zone.as_ref().is_some_and(|zone| zone.is_utc(self.now))
+    }
+
+    /// Whether this is a scheduled query, or a bare schedule meant for one.
+    pub fn is_query(&self) -> bool {
+        self.service == Service::BigQuery && self.job.transfer().is_none_or(|transfer| transfer.is_query())
+    }
+
+    /// A parameter of a scheduled query.
+    pub fn query_param(&self, key: &str) -> Value<&'a str> {
+        match self.job.transfer() {
+            Some(transfer) if transfer.is_query() => transfer
+                .params
+                .get(key)
+                .and_then(|value| Some(value).filter(|value| !value.is_empty()).into()),
+            _ => Value::Unresolved,
+        }
+    }
+}

@@ -1,0 +1,31 @@
+use crate::rules::prelude::*;
+
+pub static RULE: RuleDoc = RuleDoc {
+    id: "frozen-run-time",
+    severity: Severity::Warning,
+    summary: "The job starts a transfer run for one fixed time",
+    details: "`startManualRuns` needs a time, and a job's body never changes, so every run gets the same \
+        `@run_time`, `@run_date` and table name. Run the query through `cronvoy scheduler bigquery`, or \
+        from a workflow that works out the time.",
+    bad: r#"gcloud scheduler jobs create http sync --location=us-central1 --schedule='0 9 * * *' \
+  --uri=https://bigquerydatatransfer.googleapis.com/v1/projects/p/transferConfigs/c:startManualRuns \
+  --oauth-service-account-email=caller@example.iam.gserviceaccount.com --headers=Content-Type=application/json \
+  --message-body='{"requestedRunTime":"2027-01-01T00:00:00Z"}'"#,
+    good: r#"cronvoy scheduler bigquery daily --schedule='0 9 * * *' --location=us-central1 --project=example \
+  --oauth-service-account-email=caller@example.iam.gserviceaccount.com --sql='CALL reports.refresh()'"#,
+};
+
+pub fn check(context: &Context<'_>) -> Option<Finding> {
+    let request = context
+        .job
+        .request()
+        .filter(|request| request.uri.text().is_some_and(|uri| uri.contains(":startManualRuns")))?;
+    let body = String::from_utf8_lossy(request.body.known()?).replace('_', "").to_ascii_lowercase();
+    (body.contains("requestedruntime") || body.contains("requestedtimerange")).then(|| {
+        RULE.finding(
+            Field::Body,
+            "the body never changes, so every run gets this same `@run_time`, `@run_date` and table name",
+        )
+        .help("use `cronvoy scheduler bigquery`, or a workflow that works out the time")
+    })
+}

@@ -1,0 +1,34 @@
+use crate::job::Target;
+use crate::rules::prelude::*;
+
+pub static RULE: RuleDoc = RuleDoc {
+    id: "job-name",
+    severity: Severity::Error,
+    summary: "The job's name is not a valid id",
+    details: "A Cloud Scheduler job id has up to 500 letters, digits, hyphens and underscores.",
+    bad: r#"gcloud scheduler jobs create http nightly.sync --location=us-central1 --schedule='0 9 * * *' \
+  --uri=https://example.com/sync"#,
+    good: r#"gcloud scheduler jobs create http nightly-sync --location=us-central1 --schedule='0 9 * * *' \
+  --uri=https://example.com/sync"#,
+};
+
+const LONGEST: usize = 500;
+
+pub fn check(context: &Context<'_>) -> Option<Finding> {
+    let job = context.job;
+    check_id(job.name.text().filter(|_| job.service == Service::Scheduler && job.target != Target::Unknown)?)
+}
+
+/// Cloud Tasks ids follow the same rule.
+pub fn check_id(name: &str) -> Option<Finding> {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    if let Some((at, wrong)) = name.char_indices().find(|(_, c)| !is_allowed(*c)) {
+        let message =
+            format!("a name cannot hold `{}`; it takes letters, digits, `-` and `_`", wrong.escape_debug());
+        let finding = RULE.finding(Field::Name, message).at(at..at + wrong.len_utf8());
+        return Some(finding.suggest(name.replace(|c| !is_allowed(c), "-")));
+    }
+    (name.is_empty() || name.len() > LONGEST).then(|| {
+        RULE.finding(Field::Name, format!("the name has {} characters; it takes 1 to {LONGEST}", name.len()))
+    })
+}

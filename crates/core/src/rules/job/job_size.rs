@@ -1,0 +1,36 @@
+use crate::job::Target;
+use crate::rules::prelude::*;
+
+pub static RULE: RuleDoc = RuleDoc {
+    id: "job-size",
+    severity: Severity::Error,
+    summary: "The job is too large",
+    details: "A job holds at most 1 MB, of which about 1 KB is overhead, and its headers less than 80 KB.",
+    bad: "cronvoy scheduler http sync … --message-body-from-file=two-megabytes.json",
+    good: r#"cronvoy scheduler http sync … --message-body='{"input":"gs://bucket/two-megabytes.json"}'"#,
+};
+
+pub const LARGEST_BODY: usize = 1023 * 1024;
+const LARGEST_HEADERS: usize = 80 * 1024;
+
+pub fn check(context: &Context<'_>) -> Option<Finding> {
+    let (body, pairs) = match &context.job.target {
+        Target::Http(request) | Target::AppEngine(request) => (&request.body, request.headers.entries()),
+        Target::PubSub(message) => (&message.body, &[][..]),
+        _ => return None,
+    };
+    let headers: usize =
+        pairs.iter().map(|(name, value)| name.len() + value.text().map_or(0, str::len)).sum();
+    if headers >= LARGEST_HEADERS {
+        return Some(RULE.finding(
+            Field::Headers,
+            format!("the headers take {}; they must stay under 80 KB", words::count(headers as u64, "byte")),
+        ));
+    }
+    let size = Some(body.known()?.len() + headers).filter(|size| *size > LARGEST_BODY)?;
+    let finding = RULE.finding(
+        Field::Body,
+        format!("the job holds {}, and the limit is 1 MB", words::count(size as u64, "byte")),
+    );
+    Some(finding.help("store the data elsewhere, and send its address"))
+}

@@ -1,0 +1,31 @@
+use crate::job::{Token, Value};
+use crate::rules::prelude::*;
+
+pub static RULE: RuleDoc = RuleDoc {
+    id: "oidc-audience",
+    severity: Severity::Warning,
+    summary: "The OIDC token's audience includes a query string",
+    details: "The audience defaults to the whole address, query string included, and Cloud Run and functions \
+        then turn the token down.",
+    bad: r#"gcloud scheduler jobs create http sync --location=us-central1 --schedule='0 9 * * *' \
+  --uri='https://example.com/sync?full=1' --oidc-service-account-email=caller@example.iam.gserviceaccount.com"#,
+    good: r#"gcloud scheduler jobs create http sync --location=us-central1 --schedule='0 9 * * *' \
+  --uri='https://example.com/sync?full=1' --oidc-service-account-email=caller@example.iam.gserviceaccount.com \
+  --oidc-token-audience=https://example.com/sync"#,
+};
+
+pub fn check(context: &Context<'_>) -> Option<Finding> {
+    let request = context.job.request()?;
+    let Token::Oidc { audience, .. } = request.token.known()? else {
+        return None;
+    };
+    let (field, in_force, cause) = match audience {
+        Value::Absent => {
+            (Field::Uri, request.uri.text()?, "the audience defaults to this whole address, and")
+        }
+        _ => (Field::Audience, audience.text()?, "the audience"),
+    };
+    let (without_query, _) = in_force.split_once('?')?;
+    let finding = RULE.finding(field, format!("{cause} must not include the query string"));
+    Some(finding.help(format!("set the audience to `{without_query}`")))
+}

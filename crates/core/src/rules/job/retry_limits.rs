@@ -1,0 +1,61 @@
+use std::time::Duration;
+
+use crate::duration::compact;
+use crate::retry::{DEFAULT_MAX_BACKOFF, DEFAULT_MIN_BACKOFF, MAX_COUNT, Policy};
+use crate::rules::prelude::*;
+
+pub static RULE: RuleDoc = RuleDoc {
+    id: "retry-limits",
+    severity: Severity::Error,
+    summary: "A retry setting is out of range",
+    details: "A job has 0 to 5 retries. The shortest backoff may not exceed the longest, and the retry duration \
+        is whole seconds. Zero doublings is stored as 5, which is a warning where it changes a wait.",
+    bad: r#"gcloud scheduler jobs create http sync --location=us-central1 --schedule='0 9 * * *' \
+  --uri=https://example.com/sync --max-retry-attempts=10"#,
+    good: r#"gcloud scheduler jobs create http sync --location=us-central1 --schedule='0 9 * * *' \
+  --uri=https://example.com/sync --max-retry-attempts=5"#,
+};
+
+pub fn check(context: &Context<'_>) -> Option<Finding> {
+    let (retry, service) = (&context.job.retry, context.service);
+    if !matches!(service, Service::Scheduler | Service::AppEngine) {
+        return None;
+    }
+    if let Some(count) = retry.count.known().filter(|count| !(0..=MAX_COUNT).contains(count)) {
+        return Some(RULE.finding(
+            Field::RetryCount,
+            format!("{count} retries is out of range: {service} takes 0 to {MAX_COUNT}"),
+        ));
+    }
+    if retry.duration.known().is_some_and(|duration| duration.subsec_nanos() != 0) {
+        return Some(RULE.finding(
+            Field::RetryDuration,
+            "Cloud Scheduler refuses a retry duration that is not whole seconds",
+        ));
+    }
+    if retry.max_doublings.known().is_some_and(|doublings| !(0..=i32::MAX.into()).contains(doublings)) {
+        return Some(RULE.finding(
+            Field::MaxDoublings,
+            "the number of doublings is out of range; expected a small number, such as 5",
+        ));
+    }
+    let min = retry.min_backoff.clone().or_default_to(DEFAULT_MIN_BACKOFF)?;
+    let max = retry.max_backoff.clone().or_default_to(DEFAULT_MAX_BACKOFF)?;
+    if min > max && !max.is_zero() {
+        let field = if retry.min_backoff.is_absent() { Field::MaxBackoff } else { Field::MinBackoff };
+        let message =
+            format!("the shortest backoff ({}) is above the longest ({})", compact(min), compact(max));
+        return Some(RULE.finding(field, message));
+    }
+    let policy = Policy::of(context.job)
+        .filter(|_| service == Service::Scheduler && retry.max_doublings.known() == Some(&0))?;
+    (policy.starts(Duration::ZERO).len() > 1 && min < max).then(|| {
+        let finding = RULE.finding(
+            Field::MaxDoublings,
+            "Cloud Scheduler stores 0 doublings as 5, so the waits still double",
+        );
+        finding
+            .severity(Severity::Warning)
+            .help("for a constant wait, give the shortest and the longest backoff the same value")
+    })
+}

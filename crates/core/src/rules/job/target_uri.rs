@@ -1,0 +1,47 @@
+use crate::job::Target;
+use crate::rules::prelude::*;
+
+pub static RULE: RuleDoc = RuleDoc {
+    id: "target-uri",
+    severity: Severity::Error,
+    summary: "The target's address is not one that Cloud Scheduler takes",
+    details: "An HTTP target starts with `http://` or `https://`. An App Engine target is a path that starts \
+        with `/` and has no spaces. Either has at most 2083 characters.",
+    bad: r#"gcloud scheduler jobs create http sync --location=us-central1 --schedule='0 9 * * *' \
+  --uri=example.com/sync"#,
+    good: r#"gcloud scheduler jobs create http sync --location=us-central1 --schedule='0 9 * * *' \
+  --uri=https://example.com/sync"#,
+};
+
+const LONGEST: usize = 2083;
+
+pub fn check(context: &Context<'_>) -> Option<Finding> {
+    let uri = context.job.request()?.uri.text()?;
+    match context.job.target {
+        Target::AppEngine(_) if !uri.is_empty() && (!uri.starts_with('/') || uri.contains(' ')) => {
+            Some(RULE.finding(Field::Uri, "an App Engine path starts with `/` and has no spaces"))
+        }
+        Target::AppEngine(_) => check_length(uri),
+        _ => check_absolute(uri),
+    }
+}
+
+pub fn check_absolute(uri: &str) -> Option<Finding> {
+    if super::host(uri).is_none_or(str::is_empty) {
+        return Some(
+            RULE.finding(Field::Uri, "the address must start with `https://` or `http://`, and name a host"),
+        );
+    }
+    check_length(uri)
+}
+
+fn check_length(uri: &str) -> Option<Finding> {
+    // Each byte that has to be encoded becomes three characters.
+    let length: usize = uri.bytes().map(|byte| if byte.is_ascii_graphic() { 1 } else { 3 }).sum();
+    (length > LONGEST).then(|| {
+        RULE.finding(
+            Field::Uri,
+            format!("the address has {length} characters once encoded; the limit is {LONGEST}"),
+        )
+    })
+}

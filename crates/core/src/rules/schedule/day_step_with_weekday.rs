@@ -1,0 +1,31 @@
+use crate::parse::DepartureKind;
+use crate::rules::prelude::*;
+
+pub static RULE: RuleDoc = RuleDoc {
+    id: "day-step-with-weekday",
+    severity: Severity::Warning,
+    summary: "Schedulers disagree on `*/n` in one day field beside the other",
+    details: "With `*/10` as the day of month and `1-5` as the weekday, Vixie cron runs on the days that match \
+        both, and other schedulers on the days that match either. Cloud Scheduler does not document its \
+        choice. cronvoy lists either, and for crontab both.",
+    bad: "cronvoy explain '0 14 */10 * 1-5'",
+    good: "cronvoy explain '0 14 1,11,21 * *'",
+};
+
+pub fn check(context: &Context<'_>) -> Option<Finding> {
+    let span = context.parsed()?.find(DepartureKind::DayStep)?;
+    let reading = match context.service {
+        Service::Crontab => "Vixie cron runs only when both match",
+        Service::Scheduler => "Cloud Scheduler does not say which, and cronvoy lists either",
+        _ => "cronvoy lists either",
+    };
+    let written = &context.text[span.clone()];
+    let message = format!(
+        "with `{written}`, schedulers disagree on whether a day must match both day fields or either; {reading}"
+    );
+    Some(
+        RULE.finding(Field::Schedule, message)
+            .at(span)
+            .help("restrict one day field, and have the job check the other"),
+    )
+}

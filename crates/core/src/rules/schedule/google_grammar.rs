@@ -1,0 +1,30 @@
+use crate::parse::DepartureKind;
+use crate::rules::departures::ruled_out;
+use crate::rules::prelude::*;
+
+pub static RULE: RuleDoc = RuleDoc {
+    id: "google-grammar",
+    severity: Severity::Error,
+    summary: "The schedule is English, but not Google's English-like format",
+    details: "Google's format is a small, strict grammar. It has no `at`, `weekday`, `am` or `pm`, and no units \
+        but `minutes` and `hours`, which stay plural after 1. A schedule of days needs a 24-hour time.",
+    bad: "cronvoy explain 'every Monday at 7am'",
+    good: "cronvoy explain 'every monday 07:00'",
+};
+
+pub fn check(context: &Context<'_>) -> Option<Finding> {
+    let finding = ruled_out(context, &RULE, |kind, text, verdict| match kind {
+        DepartureKind::SingularUnit => {
+            Some(format!("{verdict} `{text}` after a number: the unit is plural, even for 1"))
+        }
+        DepartureKind::PlainEnglish { expected } if text.is_empty() => {
+            Some(format!("Google's format needs {expected} here"))
+        }
+        DepartureKind::PlainEnglish { expected } => {
+            Some(format!("Google's format has no `{text}` here; it expects {expected}"))
+        }
+        DepartureKind::Daily => Some(format!("{verdict} `daily`")),
+        _ => None,
+    })?;
+    Some(context.offer_respelling(finding))
+}

@@ -1,0 +1,40 @@
+use crate::rules::prelude::*;
+
+pub static RULE: RuleDoc = RuleDoc {
+    id: "invalid-schedule",
+    severity: Severity::Error,
+    summary: "The schedule cannot be read",
+    details: "The text is not cron, Google's English-like format or plain English, or it asks for something that \
+        no service can do, such as the last day of the month. Google answers every bad schedule with one \
+        message that names no cause; this rule underlines the part at fault.",
+    bad: "cronvoy explain '0 24 * * *'",
+    good: "cronvoy explain '0 0 * * *'",
+};
+
+pub fn check(context: &Context<'_>) -> Option<Finding> {
+    let error = context.parse_result.as_ref()?.as_ref().err()?;
+    let is_blank = context.text.trim().is_empty();
+    // A transfer with no schedule gets its data source's default.
+    if error.valid_on.contains(&context.service) || is_blank && context.job.transfer().is_some() {
+        return None;
+    }
+    if context.service == Service::BigQuery && context.text == "None" && context.job.transfer().is_some() {
+        let finding = RULE.finding(
+            Field::Schedule,
+            "`None` appears in one of Google's guides, but is not documented as a schedule",
+        );
+        return Some(
+            finding
+                .severity(Severity::Note)
+                .help("use `--no_auto_scheduling` for a transfer that runs only by hand"),
+        );
+    }
+    Some(from_error(error))
+}
+
+pub fn from_error(error: &crate::parse::ParseError) -> Finding {
+    Finding {
+        help: error.help.clone(),
+        ..RULE.finding(Field::Schedule, &error.message).at(error.span.clone())
+    }
+}

@@ -1,0 +1,28 @@
+use crate::parse::DepartureKind;
+use crate::rules::departures::ruled_out;
+use crate::rules::prelude::*;
+
+pub static RULE: RuleDoc = RuleDoc {
+    id: "stray-character",
+    severity: Severity::Error,
+    summary: "The schedule holds a quote or a typographic character",
+    details: "Text copied from a document or a chat can bring quotes, no-break spaces, long dashes or a \
+        byte-order mark with it. cronvoy reads past them; the services' parsers do not.",
+    bad: "cronvoy explain '0 9 * * 1–5'",
+    good: "cronvoy explain '0 9 * * 1-5'",
+};
+
+pub fn check(context: &Context<'_>) -> Option<Finding> {
+    let finding = ruled_out(context, &RULE, |kind, text, verdict| {
+        let stray = text.chars().next().filter(|_| kind == DepartureKind::StrayCharacter)?;
+        let name = match stray {
+            '"' | '\'' | '`' | '\u{2018}'..='\u{201f}' => "quotes as part of the schedule",
+            '\u{2010}'..='\u{2015}' | '\u{2212}' => "a typographic dash",
+            '\u{feff}' => "a byte-order mark",
+            _ if stray.is_whitespace() => "this kind of space",
+            _ => "this character",
+        };
+        Some(format!("{verdict} {name} (U+{:04X})", u32::from(stray)))
+    })?;
+    Some(context.offer_respelling(finding))
+}

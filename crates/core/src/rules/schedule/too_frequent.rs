@@ -1,0 +1,47 @@
+use crate::job::Transfer;
+use crate::rules::prelude::*;
+use crate::schedule::Schedule;
+
+pub static RULE: RuleDoc = RuleDoc {
+    id: "too-frequent",
+    severity: Severity::Error,
+    summary: "Runs come closer together than the service allows",
+    details: "Scheduled queries and GitHub Actions need 5 minutes between runs, and a dataset copy 12 hours. The \
+        shortest gap over the whole cycle counts, not only the first. Whether BigQuery counts the gap at \
+        which a window restarts is not known, so that case is a note.",
+    bad: "cronvoy explain 'every 2 minutes' --for bigquery",
+    good: "cronvoy explain 'every 5 minutes' --for bigquery",
+};
+
+const COPY_MINIMUM: u32 = 12 * 60;
+
+pub fn check(context: &Context<'_>) -> Option<Finding> {
+    let (minimum, subject) = match context.job.transfer().map(|transfer| transfer.data_source.text()) {
+        Some(Some(Transfer::COPY)) => (COPY_MINIMUM, "a dataset copy"),
+        // Every other data source has a minimum of its own.
+        Some(_) if !context.is_query() => return None,
+        _ => (context.service.minimum_gap(), context.service.title()),
+    };
+    let gap = Some(minimum).filter(|minimum| *minimum > 1).and_then(|_| context.cadence())?.gap_minutes.min;
+    if gap >= minimum {
+        return None;
+    }
+    let message = format!(
+        "runs come {} apart, and {subject} needs at least {}",
+        words::minutes(gap),
+        words::minutes(minimum)
+    );
+    let finding = RULE.finding(Field::Schedule, message);
+    Some(match &context.parsed()?.schedule {
+        Schedule::Window(window) if window.step >= minimum => finding
+            .severity(Severity::Note)
+            .help("the short gap is where the window restarts, and whether that counts is not known"),
+        _ if context.is_query() => {
+            finding.help("to run a query more often, use `cronvoy scheduler bigquery`")
+        }
+        _ if super::uneven_step::uneven_field(context).is_some_and(|(_, step)| step >= minimum) => {
+            finding.severity(Severity::Warning)
+        }
+        _ => finding,
+    })
+}

@@ -1,0 +1,21 @@
+use crate::parse::DepartureKind;
+use crate::rules::departures::ruled_out;
+use crate::rules::prelude::*;
+
+pub static RULE: RuleDoc = RuleDoc {
+    id: "wrapped-range",
+    severity: Severity::Error,
+    summary: "A range runs backwards",
+    details: "A cron range goes from low to high. `22-2` does not wrap past midnight, nor `10-6` past December. \
+        Write the two parts as a list. Cloud Composer alone takes such ranges.",
+    bad: "cronvoy explain '5 22-5 * * *'",
+    good: "cronvoy explain '5 0-5,22-23 * * *'",
+};
+
+pub fn check(context: &Context<'_>) -> Option<Finding> {
+    let finding = ruled_out(context, &RULE, |kind, text, verdict| {
+        matches!(kind, DepartureKind::WrappedRange { .. } | DepartureKind::RangeToSunday)
+            .then(|| format!("{verdict} `{text}`: a range goes from low to high, and does not wrap"))
+    })?;
+    Some(context.offer_respelling(finding))
+}

@@ -1,0 +1,55 @@
+//! Time zones and daylight saving.
+
+pub mod default_zone;
+pub mod misleading_zone;
+pub mod repeated_by_dst;
+pub mod shifted_by_dst;
+pub mod skipped_by_dst;
+pub mod unknown_zone;
+pub mod utc_only;
+pub mod zone_in_schedule;
+
+use crate::clock_changes::ClockChange;
+use crate::rules::prelude::*;
+use crate::schedule::{MINUTES_A_DAY, Schedule, Timing};
+use crate::{convert, parse};
+
+/// A finding about a clock change, with the same schedule in the first hour that no change touches.
+fn offer_safe_time(context: &Context<'_>, rule: &RuleDoc, change: &ClockChange) -> Finding {
+    let finding = rule.finding(Field::Schedule, &change.text);
+    match safe_time(context, change) {
+        Some(line) => finding
+            .help(format!("choose a time that the clocks never touch, as in `{line}`, or run it in UTC"))
+            .suggest(line),
+        None => finding.help("choose a time that the clocks never touch, or run it in UTC"),
+    }
+}
+
+fn safe_time(context: &Context<'_>, change: &ClockChange) -> Option<String> {
+    let (parsed, timing) = (context.parsed()?, context.timing()?);
+    let [calendar] = &timing.schedule.wall_clock()?[..] else {
+        return None;
+    };
+    let to = if parsed.format == parse::Format::Cron { convert::To::Cron } else { convert::To::Groc };
+    [60, 120, -60, -120].into_iter().find_map(|by: i32| {
+        let moved = |time: u32| {
+            if change.times.contains(&time) {
+                time.checked_add_signed(by).filter(|time| *time < MINUTES_A_DAY)
+            } else {
+                Some(time)
+            }
+        };
+        let schedule = Schedule::calendar(
+            calendar.times.iter().map(moved).collect::<Option<_>>()?,
+            calendar.days.clone(),
+        );
+        let timing = Timing { schedule: &schedule, ..timing };
+        crate::clock_changes::in_coming_year(timing, context.now)
+            .iter()
+            .all(|change| change.times.is_empty())
+            .then_some(())?;
+        let [line] =
+            convert::for_service(timing, context.service, to, context.now).ok()?.lines.try_into().ok()?;
+        Some(line).filter(|_| parsed.zone.is_none() && context.service != Service::BigQuery)
+    })
+}

@@ -1,0 +1,45 @@
+use crate::rules::prelude::*;
+use crate::zone::{Zone, names};
+
+pub static RULE: RuleDoc = RuleDoc {
+    id: "unknown-zone",
+    severity: Severity::Error,
+    summary: "The time zone is not a name from the tz database",
+    details: "A zone is `UTC` or a name such as `America/New_York`. Offsets such as `UTC+9`, cities that the \
+        database does not list and most abbreviations are refused, with a message that names no cause. \
+        `EST` is in the database, as a fixed offset without daylight saving, but Cloud Scheduler has been \
+        recorded to refuse it.",
+    bad: "cronvoy explain '0 9 * * *' --time-zone Asia/Mumbai",
+    good: "cronvoy explain '0 9 * * *' --time-zone Asia/Kolkata",
+};
+
+pub fn check(context: &Context<'_>) -> Option<Finding> {
+    let is_wrong = |name: &str| Zone::get(name).is_none() || context.refuses_zone(name);
+    if let Some(name) = context.zone_setting().filter(|name| is_wrong(name)) {
+        let (finding, best) = describe(name, Field::TimeZone);
+        return Some(best.into_iter().fold(finding, Finding::suggest));
+    }
+    let (name, span) = context.zone_in_text().filter(|(name, _)| is_wrong(name))?;
+    let (finding, best) = describe(name, Field::Schedule);
+    let fixed = best.map(|zone| context.with_replaced(span.clone(), zone));
+    Some(fixed.into_iter().fold(finding.at(span), Finding::suggest))
+}
+
+/// The finding for a wrong name, and the zone that is meant if only one can be.
+pub fn describe(name: &str, field: Field) -> (Finding, Option<&'static str>) {
+    let zones = names::suggest(name);
+    let choices = words::join(zones.iter().map(words::quoted), "or");
+    let (problem, help) = match &zones[..] {
+        [zone] if names::as_offset(name).is_some() && zone.starts_with("Etc/GMT") => (
+            "is an offset, not a time zone",
+            format!("name a city's zone, or write {choices} for that fixed offset (its sign is reversed)"),
+        ),
+        [] => ("is not a time zone", "write `UTC`, or a tz database name such as `Europe/Berlin`".into()),
+        _ if names::is_abbreviation(name) => {
+            ("is an abbreviation, not a time zone's name", format!("write {choices}"))
+        }
+        _ => ("is not a time zone", format!("did you mean {choices}?")),
+    };
+    let finding = RULE.finding(field, format!("`{name}` {problem}")).help(help);
+    (finding, zones.first().copied().filter(|_| zones.len() == 1))
+}

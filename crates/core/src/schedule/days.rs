@@ -1,0 +1,241 @@
+//! A set of days. Masks count from zero: bit 0 is the 1st, January or Sunday.
+
+use std::array::from_fn;
+
+use crate::bits;
+
+pub const ALL_MONTHS: u16 = 0xfff;
+pub const ALL_WEEKDAYS: u8 = 0x7f;
+pub const QUARTER_STARTS: u16 = 0b0010_0100_1001;
+const ALL_DATES: u32 = bits::range(0, 30) as u32;
+const LONGEST_MONTHS: [u32; 12] = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+const FEBRUARY: usize = 1;
+
+/// The dates that a month can have.
+pub const fn dates_in(month: usize) -> u32 {
+    (1 << LONGEST_MONTHS[month]) - 1
+}
+
+/// The dates on which the first, second, … fifth of a weekday can fall.
+pub fn week_dates(ordinals: u8) -> u32 {
+    bits::members(ordinals).fold(0, |dates, week| dates | 0x7f << (7 * week)) & ALL_DATES
+}
+
+/// The dates that fall on `weekday` in a month that begins on `first_weekday`.
+const fn dates_on(weekday: usize, first_weekday: usize) -> u32 {
+    0x1020_4081 << ((weekday + 7 - first_weekday) % 7)
+}
+
+/// For each weekday, the dates on which it counts. This holds cron's OR rule and "2nd Tuesday" alike.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct DayPattern(pub [u32; 7]);
+
+impl DayPattern {
+    pub fn dates_on_weekdays(dates: u32, weekdays: u8) -> Self {
+        Self(from_fn(|weekday| if weekdays >> weekday & 1 == 1 { dates } else { 0 }))
+    }
+
+    pub fn dates(dates: u32) -> Self {
+        Self([dates; 7])
+    }
+
+    pub fn weekdays(weekdays: u8) -> Self {
+        Self::dates_on_weekdays(ALL_DATES, weekdays)
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self(from_fn(|weekday| self.0[weekday] | other.0[weekday]))
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self(from_fn(|weekday| self.0[weekday] & other.0[weekday]))
+    }
+}
+
+/// For each month, and each weekday that it can begin on, a mask of dates. Dates that never exist are
+/// clear and every other combination does occur, so equal days are equal values.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Days([[u32; 7]; 12]);
+
+/// Days as people and schedule formats name them: the union of the terms, within the months.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DayRule {
+    pub months: u16,
+    /// Other months, which lack the rule's dates and so may be named or not.
+    pub idle_months: u16,
+    pub weekdays: u8,
+    pub dates: u32,
+    /// (ordinals, weekdays), as in "the first and third Monday".
+    pub nth: Vec<(u8, u8)>,
+    /// (dates, weekdays) that count only where they coincide, as in "Friday the 13th".
+    pub coinciding: Vec<(u32, u8)>,
+}
+
+impl Days {
+    pub fn new(pattern: &DayPattern, months: u16) -> Self {
+        let row: [u32; 7] =
+            from_fn(|first| (0..7).fold(0, |dates, day| dates | pattern.0[day] & dates_on(day, first)));
+        Self(from_fn(|month| {
+            let dates = if months >> month & 1 == 1 { dates_in(month) } else { 0 };
+            row.map(|mask| mask & dates)
+        }))
+    }
+
+    pub fn all() -> Self {
+        Self(from_fn(|month| [dates_in(month); 7]))
+    }
+
+    /// February's mask may hold the 29th, whatever the year.
+    #[inline]
+    pub fn in_month(&self, month: u32, first_weekday: u32) -> u32 {
+        self.0[month as usize][first_weekday as usize]
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.as_flattened().iter().all(|dates| *dates == 0)
+    }
+
+    pub fn is_all(&self) -> bool {
+        *self == Self::all()
+    }
+
+    /// The months that have any day.
+    pub fn months(&self) -> u16 {
+        (0..12).filter(|month| self.0[*month] != [0; 7]).fold(0, |months, month| months | 1 << month)
+    }
+
+    pub fn union(&self, other: &Self) -> Self {
+        self.combine(other, |ours, theirs| ours | theirs)
+    }
+
+    pub fn intersection(&self, other: &Self) -> Self {
+        self.combine(other, |ours, theirs| ours & theirs)
+    }
+
+    pub fn without(&self, other: &Self) -> Self {
+        self.combine(other, |ours, theirs| ours & !theirs)
+    }
+
+    fn combine(&self, other: &Self, merge: impl Fn(u32, u32) -> u32) -> Self {
+        Self(from_fn(|month| from_fn(|first| merge(self.0[month][first], other.0[month][first]))))
+    }
+
+    /// A key that sorts disjoint sets by their earliest day, in a year of months that begin on Monday.
+    pub(super) fn order(&self) -> Option<(usize, usize, u32)> {
+        let mut cells = (0..7).flat_map(|shift| (0..12).map(move |month| (shift, month)));
+        cells.find_map(|(shift, month)| {
+            Some((shift, month, bits::members(self.0[month][(shift + 1) % 7]).next()?))
+        })
+    }
+
+    /// Every day moved by a few days. The answer is for common years, and the flag says whether it also
+    /// holds in leap years, which differ around the end of February.
+    pub fn shifted(&self, days: i32) -> (Self, bool) {
+        (0..days.abs()).fold((self.clone(), true), |(moved, exact), _| {
+            let (next, step_exact) = if days > 0 { moved.a_day_later() } else { moved.a_day_earlier() };
+            (next, exact && step_exact)
+        })
+    }
+
+    fn a_day_later(&self) -> (Self, bool) {
+        // Whether the month before, if it has `length` days and ends just before weekday `first`, ends with a run.
+        let carried = |month: usize, first: usize, length: u32| {
+            self.0[(month + 11) % 12][(first + 35 - length as usize) % 7] >> (length - 1) & 1
+        };
+        let moved = Self(from_fn(|month| {
+            from_fn(|first| {
+                (self.0[month][first] << 1 | carried(month, first, common_length((month + 11) % 12)))
+                    & dates_in(month)
+            })
+        }));
+        (moved, (0..7).all(|first| carried(FEBRUARY + 1, first, 28) == carried(FEBRUARY + 1, first, 29)))
+    }
+
+    fn a_day_earlier(&self) -> (Self, bool) {
+        // The last day of a month of `length` days, if the next month begins with a run.
+        let borrowed = |month: usize, first: usize, length: u32| {
+            (self.0[(month + 1) % 12][(first + length as usize) % 7] & 1) << (length - 1)
+        };
+        let moved = Self(from_fn(|month| {
+            from_fn(|first| {
+                let common = common_length(month);
+                let within = (self.0[month][first] & bits::range(0, common - 1) as u32) >> 1;
+                within | borrowed(month, first, common) | borrowed(month, first, LONGEST_MONTHS[month])
+            })
+        }));
+        (moved, (0..7).all(|first| self.0[FEBRUARY][first] >> 28 == borrowed(FEBRUARY, first, 28) >> 27))
+    }
+
+    /// One rule for each group of months that share a pattern.
+    pub fn rules(&self) -> Vec<DayRule> {
+        // Long months first, so that a group's first month shows all of its pattern.
+        const LONGEST_FIRST: [usize; 12] = [0, 2, 4, 6, 7, 9, 11, 3, 5, 8, 10, 1];
+        let mut rules = Vec::new();
+        let mut left = self.months();
+        while let Some(model) = LONGEST_FIRST.into_iter().find(|month| left >> month & 1 == 1) {
+            let row = &self.0[model];
+            let (mut months, mut idle_months) = (0, 0);
+            for month in 0..12 {
+                let expected = row.map(|dates| dates & dates_in(month));
+                if expected == [0; 7] {
+                    idle_months |= 1 << month;
+                } else if expected == self.0[month] {
+                    months |= left & 1 << month;
+                }
+            }
+            left &= !months;
+            let pattern =
+                from_fn(|day| (0..7).fold(0, |dates, first| dates | row[first] & dates_on(day, first)));
+            rules.push(DayRule::new(pattern, dates_in(model), months, idle_months));
+        }
+        rules.sort_by_key(|rule| rule.months.trailing_zeros());
+        rules
+    }
+}
+
+#[inline]
+pub(super) fn common_length(month: usize) -> u32 {
+    if month == FEBRUARY { 28 } else { LONGEST_MONTHS[month] }
+}
+
+impl DayRule {
+    fn new(pattern: [u32; 7], possible: u32, months: u16, idle_months: u16) -> Self {
+        let shared = pattern.iter().fold(possible, |shared, dates| shared & dates);
+        let dates = if shared == possible { 0 } else { shared };
+        let mut rule =
+            Self { months, idle_months, weekdays: 0, dates, nth: Vec::new(), coinciding: Vec::new() };
+        for (weekday, own) in pattern.into_iter().enumerate() {
+            if own == possible {
+                rule.weekdays |= 1 << weekday;
+            } else if own != shared {
+                let extra = own & !shared;
+                let ordinals = (0..5)
+                    .filter(|week| extra & week_dates(1 << week) != 0)
+                    .fold(0, |all, week| all | 1 << week);
+                if week_dates(ordinals) & possible | shared == own {
+                    add_weekday(&mut rule.nth, ordinals, weekday);
+                } else {
+                    add_weekday(&mut rule.coinciding, extra, weekday);
+                }
+            }
+        }
+        rule
+    }
+
+    /// The months to write: all of them where the rest make no difference.
+    pub fn written_months(&self) -> u16 {
+        if self.months | self.idle_months == ALL_MONTHS { ALL_MONTHS } else { self.months }
+    }
+
+    /// The dates that exist in at least one of the months.
+    pub fn possible_dates(&self) -> u32 {
+        bits::members(self.months).fold(0, |dates, month| dates | dates_in(month as usize))
+    }
+}
+
+fn add_weekday<K: PartialEq>(groups: &mut Vec<(K, u8)>, key: K, weekday: usize) {
+    match groups.iter_mut().find(|(existing, _)| *existing == key) {
+        Some((_, weekdays)) => *weekdays |= 1 << weekday,
+        None => groups.push((key, 1 << weekday)),
+    }
+}

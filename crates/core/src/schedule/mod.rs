@@ -1,0 +1,198 @@
+//! The one model that cron, Google's format and plain English all become.
+
+mod days;
+mod month;
+mod runs;
+mod times;
+
+pub use days::{ALL_MONTHS, ALL_WEEKDAYS, DayPattern, DayRule, Days, QUARTER_STARTS, dates_in, week_dates};
+pub(crate) use month::{Month, weekday};
+pub use runs::{Run, Runs};
+pub use times::{Stride, Times};
+
+use crate::zone::Zone;
+
+pub const MINUTES_A_DAY: u32 = 24 * 60;
+pub const DAY: i64 = 86_400;
+
+pub const WEEKDAY_NAMES: [&str; 7] =
+    ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
+pub const MONTH_NAMES: [&str; 12] = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Schedule {
+    /// Wall-clock times on chosen days. [`Schedule::from_calendars`] gives the canonical form, in which
+    /// two schedules have the same wall-clock runs exactly when they are equal. Empty, it never runs.
+    Calendars(Vec<Calendar>),
+    Window(Window),
+    Interval(Interval),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Calendar {
+    pub times: Times,
+    pub days: Days,
+}
+
+/// Runs at `start` each day, then every `step` minutes of elapsed time up to and including `end`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Window {
+    pub step: u32,
+    /// Minutes after midnight. An `end` before `start` lies on the next day.
+    pub start: u32,
+    pub end: u32,
+}
+
+/// Runs every so many minutes, counted from the job's creation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Interval {
+    pub minutes: u32,
+    /// Runs that fall on other days are dropped. Bit 0 is Sunday.
+    pub weekdays: u8,
+}
+
+/// What a scheduler does with a calendar time when the clocks change. The default follows the wall
+/// clock: a skipped time does not run, and a repeated one runs twice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ClockPolicy {
+    pub moves_skipped: bool,
+    pub runs_repeated_once: bool,
+}
+
+/// All that decides when a job runs.
+#[derive(Clone, Copy)]
+pub struct Timing<'a> {
+    pub schedule: &'a Schedule,
+    pub zone: &'a Zone,
+    pub policy: ClockPolicy,
+}
+
+impl Schedule {
+    pub fn calendar(times: Times, days: Days) -> Self {
+        Self::Calendars(if days.is_empty() || times.is_empty() {
+            Vec::new()
+        } else {
+            vec![Calendar { times, days }]
+        })
+    }
+
+    /// The union of calendars, regrouped so that no two share a day or have the same times.
+    pub fn from_calendars(calendars: impl IntoIterator<Item = Calendar>) -> Self {
+        let mut parts: Vec<Calendar> = Vec::new();
+        for new in calendars {
+            let mut regrouped = Vec::new();
+            let mut unshared = new.days.clone();
+            for old in &parts {
+                unshared = unshared.without(&old.days);
+                add_part(&mut regrouped, old.times.clone(), old.days.without(&new.days));
+                add_part(&mut regrouped, old.times.union(&new.times), old.days.intersection(&new.days));
+            }
+            add_part(&mut regrouped, new.times, unshared);
+            parts = regrouped;
+        }
+        parts.sort_by_key(|part| part.days.order());
+        Self::Calendars(parts)
+    }
+
+    /// Every minute needs no anchor, so it is a calendar.
+    pub fn interval(minutes: u32, weekdays: u8) -> Self {
+        match minutes {
+            1 => Self::calendar(Times::all(), Days::new(&DayPattern::weekdays(weekdays), ALL_MONTHS)),
+            _ => Self::Interval(Interval { minutes, weekdays }),
+        }
+    }
+
+    pub fn never_runs(&self) -> bool {
+        matches!(self, Self::Calendars(parts) if parts.is_empty())
+    }
+
+    /// The runs on days when the clocks do not change. An interval has no fixed ones.
+    pub fn wall_clock(&self) -> Option<Vec<Calendar>> {
+        match self {
+            Self::Calendars(parts) => Some(parts.clone()),
+            Self::Window(window) => Some(vec![Calendar { times: window.times(), days: Days::all() }]),
+            Self::Interval(_) => None,
+        }
+    }
+
+    /// Whether every day is like every other.
+    pub fn is_daily(&self) -> bool {
+        match self {
+            Self::Calendars(parts) => matches!(&parts[..], [only] if only.days.is_all()),
+            Self::Window(_) => true,
+            Self::Interval(_) => false,
+        }
+    }
+
+    pub fn in_zone<'a>(&'a self, zone: &'a Zone) -> Timing<'a> {
+        Timing { schedule: self, zone, policy: ClockPolicy::default() }
+    }
+}
+
+fn add_part(parts: &mut Vec<Calendar>, times: Times, days: Days) {
+    if times.is_empty() || days.is_empty() {
+        return;
+    }
+    match parts.iter_mut().find(|part| part.times == times) {
+        Some(part) => part.days = part.days.union(&days),
+        None => parts.push(Calendar { times, days }),
+    }
+}
+
+impl Calendar {
+    /// The same runs, read on a clock that is `minutes` ahead, and whether that is exact in leap years too.
+    pub fn shifted(&self, minutes: i32) -> (Vec<Self>, bool) {
+        let day = MINUTES_A_DAY as i32;
+        let (same_day, next_day) = self.times.advanced(minutes.rem_euclid(day) as u32);
+        let mut exact = true;
+        let mut parts = Vec::new();
+        for (times, carry) in [(same_day, 0), (next_day, 1)] {
+            if !times.is_empty() {
+                let (days, days_exact) = self.days.shifted(minutes.div_euclid(day) + carry);
+                exact &= days_exact;
+                parts.push(Self { times, days });
+            }
+        }
+        (parts, exact)
+    }
+}
+
+impl Window {
+    pub fn synchronized(step: u32) -> Self {
+        Self { step, start: 0, end: MINUTES_A_DAY - 1 }
+    }
+
+    pub fn is_synchronized(self) -> bool {
+        self == Self::synchronized(self.step) && MINUTES_A_DAY.is_multiple_of(self.step)
+    }
+
+    /// Minutes from start to end.
+    pub fn length(self) -> u32 {
+        (self.end + MINUTES_A_DAY - self.start) % MINUTES_A_DAY
+    }
+
+    pub fn times(self) -> Times {
+        (0..=self.length())
+            .step_by(self.step as usize)
+            .map(|past| (self.start + past) % MINUTES_A_DAY)
+            .collect()
+    }
+}
+
+/// `HH:MM` for a number of minutes after midnight.
+pub fn clock(minute: u32) -> String {
+    format!("{:02}:{:02}", minute / 60, minute % 60)
+}
