@@ -1,12 +1,79 @@
 //! The commands that read a repository.
 
+mod annotations;
+mod config;
+mod files;
+mod lint;
+pub mod list;
+mod redact;
+mod snippets;
+mod workspace;
+
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::PathBuf;
+
 use chrono::{DateTime, Utc};
+pub use workspace::Workspace;
 
 use crate::Outcome;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Check every schedule in a repository
+    Lint(lint::Args),
+    /// List the jobs in a repository, and say when each runs
+    List(list::Args),
+}
 
-pub fn run(command: Command, _now: DateTime<Utc>) -> anyhow::Result<Outcome> {
-    match command {}
+/// Which files to read.
+#[derive(clap::Args, Default)]
+pub struct Inputs {
+    /// Files and folders to read [default: the current folder]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Evaluate Terraform with this .tfvars file, rather than with each in turn (repeatable)
+    #[arg(long, value_name = "FILE")]
+    pub var_file: Vec<PathBuf>,
+    /// Take settings from this file [default: the nearest cronvoy.toml]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+}
+
+pub fn run(command: Command, now: DateTime<Utc>) -> anyhow::Result<Outcome> {
+    match command {
+        Command::Lint(args) => lint::run(&args, now),
+        Command::List(args) => list::run(&args, now),
+    }
+}
+
+/// Streams a long result to standard output. A closed pipe ends it without hiding the outcome.
+fn write_out(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, anstream::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+/// Writes a JSON array with one item a line.
+fn write_array(out: &mut dyn Write, items: impl Iterator<Item = impl serde::Serialize>) -> io::Result<()> {
+    let mut is_empty = true;
+    for item in items {
+        out.write_all(if std::mem::take(&mut is_empty) { b"[\n" } else { b",\n" })?;
+        // JSON leaves DEL and the C1 controls as they are, and a terminal may act on them.
+        let json = serde_json::to_string(&item)?;
+        for part in json.split_inclusive(char::is_control) {
+            match part.chars().next_back().filter(|last| last.is_control()) {
+                Some(last) => {
+                    write!(out, "{}\\u{:04x}", &part[..part.len() - last.len_utf8()], u32::from(last))?
+                }
+                None => out.write_all(part.as_bytes())?,
+            }
+        }
+    }
+    out.write_all(if is_empty { b"[]\n" } else { b"\n]\n" })
+}
+
+fn count(number: usize, noun: &str) -> String {
+    cronvoy_core::words::count(number as u64, noun)
 }

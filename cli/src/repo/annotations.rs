@@ -1,0 +1,127 @@
+//! Findings for programs: JSON, GitHub's workflow commands and SARIF.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use cronvoy_core::finding::Severity;
+use cronvoy_scan::{Diagnostic, Place, rules};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::files::shown;
+use super::snippets::{advice, help, message, suggestion};
+use super::write_array;
+use crate::terminal::printable;
+
+#[derive(Serialize)]
+struct Record<'a> {
+    file: Option<String>,
+    line: Option<usize>,
+    column: Option<usize>,
+    end_line: Option<usize>,
+    end_column: Option<usize>,
+    rule: &'a str,
+    severity: Severity,
+    message: String,
+    help: Option<String>,
+    job: Option<&'a str>,
+    suggestion: Option<String>,
+    fixable: bool,
+}
+
+pub fn json(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> {
+    let records = diagnostics.iter().map(|diagnostic| {
+        let place = diagnostic.place.as_ref();
+        let (start, end) = (place.map(Place::start), place.map(Place::end));
+        Record {
+            file: place.map(|place| shown(place.path())),
+            line: start.map(|start| start.line),
+            column: start.map(|start| start.column),
+            end_line: end.map(|end| end.line),
+            end_column: end.map(|end| end.column),
+            rule: diagnostic.finding.rule,
+            severity: diagnostic.finding.severity,
+            message: message(diagnostic),
+            help: help(diagnostic),
+            job: diagnostic.job.as_deref(),
+            suggestion: suggestion(diagnostic),
+            fixable: diagnostic.edit.is_some(),
+        }
+    });
+    write_array(out, records)
+}
+
+/// The message with its help and fix, for formats that have one field for all three.
+fn full_text(diagnostic: &Diagnostic) -> String {
+    let job =
+        diagnostic.job.as_ref().filter(|_| diagnostic.place.is_none()).map(|name| format!("job: {name}"));
+    let lines = [Some(message(diagnostic)), job, advice(diagnostic).map(|advice| format!("help: {advice}"))];
+    lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
+}
+
+pub fn github(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> {
+    let escape = |text: &str| printable(text).replace('%', "%25").replace('\n', "%0A");
+    for diagnostic in diagnostics {
+        let level = if diagnostic.finding.severity == Severity::Note {
+            "notice"
+        } else {
+            diagnostic.finding.severity.id()
+        };
+        write!(out, "::{level} ")?;
+        if let Some(place) = &diagnostic.place {
+            let (start, end) = (place.start(), place.end());
+            let file = escape(&shown(place.path())).replace(':', "%3A").replace(',', "%2C");
+            write!(out, "file={file},line={},endLine={},", start.line, end.line)?;
+            // GitHub takes columns only within one line.
+            if start.line == end.line {
+                write!(out, "col={},endColumn={},", start.column, end.column)?;
+            }
+        }
+        writeln!(out, "title=cronvoy ({})::{}", diagnostic.finding.rule, escape(&full_text(diagnostic)))?;
+    }
+    Ok(())
+}
+
+pub fn sarif(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> {
+    let used: BTreeSet<&str> = diagnostics.iter().map(|diagnostic| diagnostic.finding.rule).collect();
+    let rules = rules::with_core().filter(|rule| used.contains(rule.id)).map(|rule| {
+        json!({
+            "id": rule.id,
+            "shortDescription": { "text": rule.summary },
+            "help": { "text": rule.details, "markdown": rule.details },
+            "defaultConfiguration": { "level": rule.severity.id() },
+        })
+    });
+    let tool = json!({ "driver": { "name": "cronvoy", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Value>() } });
+    // The results are streamed, since there can be very many.
+    write!(
+        out,
+        r#"{{"version":"2.1.0","runs":[{{"tool":{tool},"columnKind":"unicodeCodePoints","results":"#
+    )?;
+    write_array(out, diagnostics.iter().map(sarif_result))?;
+    writeln!(out, "}}]}}")
+}
+
+fn sarif_result(diagnostic: &Diagnostic) -> Value {
+    let artifact = |place: &Place| json!({ "uri": uri(&shown(place.path())) });
+    let region = |place: &Place| {
+        let (start, end) = (place.start(), place.end());
+        json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column })
+    };
+    let locations = diagnostic.place.iter().map(|place| json!({ "physicalLocation": { "artifactLocation": artifact(place), "region": region(place) } }));
+    json!({
+        "ruleId": diagnostic.finding.rule,
+        "level": diagnostic.finding.severity.id(),
+        "message": { "text": full_text(diagnostic) },
+        "locations": locations.collect::<Value>(),
+    })
+}
+
+fn uri(path: &str) -> String {
+    let escape = |byte: u8| match byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
+        true => char::from(byte).to_string(),
+        false => format!("%{byte:02X}"),
+    };
+    let scheme = if path.starts_with('/') { "file://" } else { "" };
+    path.bytes().map(escape).fold(scheme.to_owned(), |uri, part| uri + &part)
+}

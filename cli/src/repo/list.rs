@@ -1,0 +1,225 @@
+//! `cronvoy list`.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use chrono::{DateTime, Utc};
+use cronvoy_core::job::{Field, Job, Value};
+use cronvoy_core::rules::Context;
+use cronvoy_core::sentence;
+use cronvoy_core::service::Service;
+use cronvoy_scan::Found;
+use serde::Serialize;
+
+use super::files::shown;
+use super::lint::name_skipped;
+use super::{Inputs, Workspace, count, write_array, write_out};
+use crate::Outcome;
+use crate::terminal::{self, BOLD, DIM, printable};
+
+/// A longer cell is printed whole, but doesn't widen its column for every other row.
+const MAX_COLUMN: usize = 40;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// How to print the jobs
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+/// A job, and its source if it has one.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub job: &'a Job,
+    pub found: Option<&'a Found>,
+}
+
+#[derive(Serialize)]
+struct Record<'a> {
+    file: Option<String>,
+    line: Option<usize>,
+    name: Option<&'a str>,
+    service: Service,
+    schedule: Option<&'a str>,
+    time_zone: Option<&'a str>,
+    sentence: Option<String>,
+    /// The schedule is set, but its value cannot be known.
+    unresolved: bool,
+    /// Where the schedule's literal is.
+    schedule_file: Option<String>,
+    schedule_line: Option<usize>,
+    var_file: Option<String>,
+    paused: bool,
+    example: bool,
+    update: bool,
+    inactive: bool,
+}
+
+pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
+    let scan = Workspace::open(&args.inputs)?.jobs();
+    let entries: Vec<_> =
+        scan.jobs.iter().map(|found| Entry { job: &found.job, found: Some(found) }).collect();
+    print(&entries, args.format, now)?;
+    name_skipped(&scan.skipped);
+    Ok(Outcome::Done)
+}
+
+pub fn print(entries: &[Entry], format: Format, now: DateTime<Utc>) -> Result<()> {
+    write_out(|out| match format {
+        Format::Text => table(out, entries, now),
+        Format::Json => write_array(out, entries.iter().map(|entry| entry.record(now))),
+    })?;
+    let unresolved = entries.iter().filter(|entry| entry.is_unresolved()).count();
+    terminal::remark(&match (entries.len(), unresolved) {
+        (0, _) => "No jobs found.\n".to_owned(),
+        (all, 0) => format!("{}.\n", count(all, "job")),
+        (all, _) => format!("{}; the source doesn't give the schedule of {unresolved}.\n", count(all, "job")),
+    });
+    Ok(())
+}
+
+impl<'a> Entry<'a> {
+    fn is(self, test: impl Fn(&Found) -> bool) -> bool {
+        self.found.is_some_and(test)
+    }
+
+    fn is_unresolved(self) -> bool {
+        self.found.map_or(self.job.schedule.is_unresolved(), Found::is_unchecked)
+    }
+
+    fn name(self) -> Option<&'a str> {
+        self.found.map_or(self.job.name.text(), Found::name)
+    }
+
+    fn record(self, now: DateTime<Utc>) -> Record<'a> {
+        let literal = self
+            .found
+            .filter(|found| found.job.schedule.known().is_some())
+            .and_then(|found| found.place_of(Field::Schedule, None));
+        Record {
+            file: self.found.map(|found| shown(found.place.path())),
+            line: self.found.map(|found| found.place.start().line),
+            name: self.name(),
+            service: self.job.service,
+            schedule: self.job.schedule.text(),
+            time_zone: self
+                .job
+                .time_zone
+                .text()
+                .or(self.job.implied_zone.filter(|_| self.job.time_zone.is_absent())),
+            sentence: runs(&Context::new(self.job, now)),
+            unresolved: self.is_unresolved(),
+            schedule_file: literal.as_ref().map(|place| shown(place.path())),
+            schedule_line: literal.map(|place| place.start().line),
+            var_file: self.found.and_then(|found| found.environment.as_ref()).map(|file| shown(&file.path)),
+            paused: self.job.paused == Value::Known(true),
+            example: self.is(|found| found.example),
+            update: self.is(|found| found.update),
+            inactive: self.is(|found| found.inactive),
+        }
+    }
+
+    /// The cells that are lined up: line, service, name and schedule.
+    fn cells(self) -> [String; 4] {
+        let line = self.found.map(|found| found.place.start().line.to_string()).unwrap_or_default();
+        let schedule = self.job.schedule.text().unwrap_or(if self.is_unresolved() { "?" } else { "-" });
+        [&line, self.job.service.id(), self.name().unwrap_or("-"), schedule].map(one_line)
+    }
+
+    fn description(self, now: DateTime<Utc>) -> String {
+        let context = Context::new(self.job, now);
+        let when = match (runs(&context), &self.job.schedule) {
+            (Some(sentence), _) => format!("{}{}", sentence.trim_end_matches('.'), zone(&context)),
+            (None, Value::Known(_)) if has_error(&context) => {
+                "Not valid as written: see `cronvoy lint`".to_owned()
+            }
+            (None, Value::Known(_)) => "Not on a timetable".to_owned(),
+            _ if self.is_unresolved() => "Not checked: the source doesn't give the value".to_owned(),
+            (None, Value::Unresolved) => "Keeps its schedule".to_owned(),
+            (None, Value::Absent) if is_manual(self.job) => "Only when started by hand".to_owned(),
+            (None, Value::Absent) if context.is_query() => {
+                "No schedule, so every 24 hours from its creation".to_owned()
+            }
+            (None, Value::Absent) => "No schedule".to_owned(),
+        };
+        let record = self.record(now);
+        let flags = [
+            (record.paused, "paused"),
+            (record.schedule.is_some() && is_manual(self.job), "automatic runs off"),
+            (record.example, "example"),
+            (record.update, "update"),
+            (record.inactive, "not created with these variables"),
+        ];
+        let marks: Vec<_> = flags
+            .into_iter()
+            .filter(|flag| flag.0)
+            .map(|flag| flag.1.to_owned())
+            .chain(record.var_file)
+            .collect();
+        let marks = if marks.is_empty() {
+            String::new()
+        } else {
+            format!(" {DIM}[{}]{DIM:#}", one_line(&marks.join(", ")))
+        };
+        one_line(&when) + &marks
+    }
+}
+
+fn is_manual(job: &Job) -> bool {
+    job.transfer().is_some_and(|transfer| transfer.manual_only == Value::Known(true))
+}
+
+fn has_error(context: &Context) -> bool {
+    context.findings().iter().any(|finding| finding.is_error() && finding.field == Field::Schedule)
+}
+
+/// The sentence, unless the service would not run the schedule as cronvoy reads it.
+fn runs(context: &Context) -> Option<String> {
+    context.parsed().filter(|_| !has_error(context)).map(|parsed| sentence::describe(&parsed.schedule))
+}
+
+fn zone(context: &Context) -> String {
+    match &context.zone {
+        Some(zone) => format!(" ({})", zone.name()),
+        None if context.zone_is_wrong => " (zone not valid)".to_owned(),
+        None if context.job.time_zone.is_unresolved() => " (zone not known)".to_owned(),
+        None if context.service == Service::Composer => " (Airflow's default zone)".to_owned(),
+        None => " (the host's zone)".to_owned(),
+    }
+}
+
+fn one_line(text: &str) -> String {
+    printable(text.trim()).replace(['\n', '\t'], " ")
+}
+
+fn table(out: &mut dyn Write, entries: &[Entry], now: DateTime<Utc>) -> io::Result<()> {
+    let path = |entry: &Entry| entry.found.map(|found| found.place.path().to_owned());
+    for (index, in_file) in entries.chunk_by(|a, b| path(a) == path(b)).enumerate() {
+        let heading = path(&in_file[0]).map_or("Deployed".to_owned(), |path| one_line(&shown(&path)));
+        writeln!(out, "{}{BOLD}{heading}{BOLD:#}", if index == 0 { "" } else { "\n" })?;
+        let mut widths = [0; 4];
+        for entry in in_file {
+            for (width, cell) in widths.iter_mut().zip(entry.cells()) {
+                *width = cell.chars().count().clamp(*width, MAX_COLUMN);
+            }
+        }
+        for entry in in_file {
+            let ([line, service, name, schedule], [a, b, c, d]) = (entry.cells(), widths);
+            writeln!(
+                out,
+                "  {DIM}{line:>a$}  {service:b$}{DIM:#}  {name:c$}  {schedule:d$}  {}",
+                entry.description(now)
+            )?;
+        }
+    }
+    Ok(())
+}

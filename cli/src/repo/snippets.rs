@@ -1,0 +1,157 @@
+//! Findings for a terminal: the source line with the fault underlined, what will happen, and the fix.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use cronvoy_core::finding::Severity;
+use cronvoy_core::job::Field;
+use cronvoy_scan::{Diagnostic, Place};
+
+use super::files::shown;
+use super::redact::redact;
+use crate::terminal::printable;
+
+/// How much of a long line is shown on each side of the fault, and of a long fault.
+const CONTEXT_BYTES: usize = 100;
+const MAX_REPEATS_NAMED: usize = 20;
+
+pub fn write(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> {
+    let renderer = Renderer::styled().term_width(4 * CONTEXT_BYTES);
+    let file = |diagnostic: &Diagnostic| diagnostic.place.as_ref().map(|place| place.path().to_owned());
+    for in_file in diagnostics.chunk_by(|a, b| a.place.is_some() && file(a) == file(b)) {
+        for repeats in by_cause(in_file) {
+            writeln!(out, "{}\n", renderer.render(&[describe(repeats[0], &repeats[1..])]))?;
+        }
+    }
+    Ok(())
+}
+
+/// Groups the findings that say the same thing, in the order of each one's first.
+fn by_cause(diagnostics: &[Diagnostic]) -> Vec<Vec<&Diagnostic>> {
+    let mut groups: Vec<Vec<&Diagnostic>> = Vec::new();
+    let mut positions = HashMap::new();
+    for diagnostic in diagnostics {
+        let finding = &diagnostic.finding;
+        let position =
+            *positions.entry((finding.rule, finding.severity, &finding.message)).or_insert(groups.len());
+        match groups.get_mut(position) {
+            Some(group) => group.push(diagnostic),
+            None => groups.push(vec![diagnostic]),
+        }
+    }
+    groups
+}
+
+fn describe<'a>(diagnostic: &'a Diagnostic, repeats: &[&Diagnostic]) -> Group<'a> {
+    let finding = &diagnostic.finding;
+    let level = match finding.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    };
+    let mut group = Group::with_title(level.primary_title(message(diagnostic)).id(finding.rule));
+    group = match &diagnostic.place {
+        Some(place) if place.source.text.is_empty() => {
+            group.element(Origin::path(plain(&shown(place.path()))))
+        }
+        Some(place) => {
+            let (start, (line, span)) = (place.start(), excerpt(place, diagnostic.private_from));
+            let origin = Origin::path(plain(&shown(place.path()))).line(start.line).char_column(start.column);
+            let snippet =
+                Snippet::source(line).line_start(start.line).annotation(AnnotationKind::Primary.span(span));
+            group.element(origin).element(snippet)
+        }
+        None => group.element(Origin::path(plain(diagnostic.job.as_deref().unwrap_or("a job with no name")))),
+    };
+    let notes = [used_by(diagnostic), also_at(diagnostic, repeats)].into_iter().flatten();
+    let advice = advice(diagnostic).map(|advice| Level::HELP.message(plain(&advice)));
+    group.elements(notes.map(|note| Level::NOTE.message(plain(&note)))).elements(advice)
+}
+
+fn plain(text: &str) -> String {
+    printable(text).into_owned()
+}
+
+/// A request's address, headers and body are where credentials are kept.
+fn guarded(text: &str, field: Field) -> String {
+    let is_exposed = matches!(
+        field,
+        Field::Uri | Field::Audience | Field::Headers | Field::Body | Field::Attributes | Field::Command
+    );
+    if is_exposed { redact(text) } else { text.to_owned() }
+}
+
+pub fn message(diagnostic: &Diagnostic) -> String {
+    guarded(&diagnostic.finding.message, diagnostic.finding.field)
+}
+
+pub fn help(diagnostic: &Diagnostic) -> Option<String> {
+    diagnostic.finding.help.as_ref().map(|help| guarded(help, diagnostic.finding.field))
+}
+
+/// The new value for the field, where the finding offers one.
+pub fn suggestion(diagnostic: &Diagnostic) -> Option<String> {
+    diagnostic.finding.fix.as_ref().map(|fix| guarded(&fix.value, diagnostic.finding.field))
+}
+
+/// What to do: the help, the fix where the help doesn't spell it out, and whether `--fix` applies it.
+pub fn advice(diagnostic: &Diagnostic) -> Option<String> {
+    let help = help(diagnostic);
+    let is_new = |value: &String| help.as_ref().is_none_or(|help| !help.contains(value.as_str()));
+    let fix = suggestion(diagnostic).filter(is_new).map(|value| format!("write `{value}`"));
+    let parts: Vec<String> = help.into_iter().chain(fix).collect();
+    (!parts.is_empty())
+        .then(|| parts.join("; ") + if diagnostic.edit.is_some() { " (--fix does this)" } else { "" })
+}
+
+/// Names the job where the literal stands apart from it.
+fn used_by(diagnostic: &Diagnostic) -> Option<String> {
+    let (place, job) = (diagnostic.place.as_ref()?, diagnostic.defined_at.as_ref()?);
+    let name = diagnostic.job.as_ref().map_or("the job".to_owned(), |name| format!("`{name}`"));
+    (place.path() != job.path())
+        .then(|| format!("used by {name} at {}:{}", shown(job.path()), job.start().line))
+}
+
+fn also_at(first: &Diagnostic, repeats: &[&Diagnostic]) -> Option<String> {
+    let line = |diagnostic: &Diagnostic| diagnostic.place.as_ref().map(|place| place.start().line);
+    let mut lines: Vec<usize> = repeats
+        .iter()
+        .filter_map(|repeat| line(repeat))
+        .filter(|&other| Some(other) != line(first))
+        .collect();
+    lines.dedup();
+    let named: Vec<String> = lines.iter().take(MAX_REPEATS_NAMED).map(usize::to_string).collect();
+    match lines.len() {
+        0 => None,
+        1 => Some(format!("also at line {}", named[0])),
+        all if all == named.len() => Some(format!("also at lines {}", named.join(", "))),
+        all => Some(format!("also at lines {} and {} more", named.join(", "), all - named.len())),
+    }
+}
+
+/// The first line of a place, cut to a readable length, and the part of that to underline.
+fn excerpt(place: &Place, private_from: Option<usize>) -> (String, Range<usize>) {
+    let text = &place.source.text;
+    let line = place.source.line_span(place.start().line).unwrap_or(place.span.clone());
+    let snap = |at: usize| {
+        (line.start..=at.clamp(line.start, line.end))
+            .rev()
+            .find(|&at| text.is_char_boundary(at))
+            .unwrap_or(line.start)
+    };
+    let start = snap(place.span.start);
+    let end = snap(place.span.end.min(start + CONTEXT_BYTES));
+    let shown_end = snap(private_from.unwrap_or(usize::MAX).clamp(end, end + CONTEXT_BYTES));
+    let shown_start = snap(start.saturating_sub(CONTEXT_BYTES));
+    // Secrets are recognised by what stands before them, which may be out of view.
+    let searched_start = snap(shown_start.saturating_sub(100 * CONTEXT_BYTES));
+    let redacted = redact(&text[searched_start..snap(shown_end + CONTEXT_BYTES)]);
+    let part =
+        |range: Range<usize>| plain(&redacted[range.start - searched_start..range.end - searched_start]);
+    let before = format!("{}{}", if shown_start > line.start { "…" } else { "" }, part(shown_start..start));
+    let (fault, after) = (part(start..end), part(end..shown_end));
+    let span = before.len()..before.len() + fault.len();
+    (format!("{before}{fault}{after}{}", if shown_end < line.end { "…" } else { "" }), span)
+}

@@ -1,0 +1,229 @@
+//! Turns paths into units: walks the folders, and gathers the Terraform that the files depend on.
+
+use std::collections::{BTreeSet, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Context, Result, anyhow};
+use cronvoy_scan::terraform::{self, Group, Outline};
+use cronvoy_scan::{Kind, Scan, Selection, Settings, Source, Unit};
+use ignore::{WalkBuilder, WalkState};
+use rayon::prelude::*;
+
+use super::Inputs;
+use super::config::Config;
+use super::files::{self, Unread, absolute};
+
+/// The parsers recurse, to a bounded depth, and need more than a thread has by default.
+const STACK_BYTES: usize = 32 << 20;
+/// Folders of version control and of other people's code.
+const NEVER_WALKED: [&str; 7] =
+    [".git", ".hg", ".terraform", ".terragrunt-cache", "node_modules", "site-packages", "__pycache__"];
+
+pub struct Workspace {
+    paths: HashSet<PathBuf>,
+    config: Config,
+    units: Vec<Unit>,
+    /// The files that could not be read.
+    pub unread: Scan,
+}
+
+#[derive(Default)]
+struct Walked {
+    units: Vec<Unit>,
+    outlines: Vec<Outline>,
+    unread: Scan,
+}
+
+impl Workspace {
+    pub fn open(inputs: &Inputs) -> Result<Self> {
+        let given = if inputs.paths.is_empty() { &[PathBuf::from(".")] } else { &inputs.paths[..] };
+        for path in given {
+            let opened = fs::metadata(path)
+                .and_then(|file| if file.is_file() { fs::File::open(path).map(drop) } else { Ok(()) });
+            opened.with_context(|| format!("cannot read {}", path.display()))?;
+        }
+        let config = match &inputs.config {
+            Some(path) => Config::load(&absolute(path))?,
+            None => Config::find(&absolute(&given[0]))?,
+        };
+        let paths: HashSet<PathBuf> = given.iter().map(|path| absolute(path)).collect();
+        let outermost: Vec<&Path> = paths
+            .iter()
+            .map(PathBuf::as_path)
+            .filter(|path| !path.ancestors().skip(1).any(|above| paths.contains(above)))
+            .collect();
+        let Walked { mut units, mut outlines, mut unread } = walk(&outermost, &config, false);
+        // A job's values and callers can be anywhere in its repository.
+        if !outlines.is_empty() {
+            let roots: BTreeSet<PathBuf> = outermost
+                .iter()
+                .map(|path| project_root(path))
+                .filter(|root| !paths.contains(root))
+                .collect();
+            outlines.extend(
+                walk(&roots.iter().map(PathBuf::as_path).collect::<Vec<_>>(), &config, true).outlines,
+            );
+        }
+        let chosen = inputs.var_file.iter().map(|path| {
+            files::terraform_source(&absolute(path))
+                .map_err(|cause| anyhow!("cannot use {}: {}", path.display(), cause.reason()))
+        });
+        let chosen: Vec<Arc<Source>> = chosen.collect::<Result<_>>()?;
+        let mut groups = terraform::groups(&outlines);
+        let is_selected = |path: &PathBuf| path.ancestors().any(|above| paths.contains(above));
+        let selected_folders: HashSet<&Path> = paths.iter().filter_map(|path| path.parent()).collect();
+        groups.retain(|group| {
+            group
+                .folders
+                .iter()
+                .any(|folder| is_selected(folder) || selected_folders.contains(folder.as_path()))
+                || group.variable_files.iter().any(is_selected)
+        });
+        // A chosen file feeds every group, so a fix in it has to see them all.
+        if !chosen.is_empty() {
+            let (folders, variable_files): (Vec<_>, Vec<_>) =
+                groups.into_iter().map(|group| (group.folders, group.variable_files)).unzip();
+            groups = vec![Group { folders: folders.concat(), variable_files: variable_files.concat() }];
+        }
+        let loaded: Vec<_> = in_pool(|| groups.par_iter().map(|group| load(group, &chosen)).collect());
+        for (unit, failures) in loaded {
+            units.push(unit);
+            unread.absorb(failures);
+        }
+        Ok(Self { paths, config, units, unread })
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.config.settings
+    }
+
+    /// Works on every unit, in parallel.
+    pub fn each_unit<T: Send>(&self, work: impl Fn(&Unit) -> T + Sync) -> Vec<T> {
+        in_pool(|| self.units.par_iter().map(&work).collect())
+    }
+
+    /// Every job that the paths define or feed, in the order of their files and lines.
+    pub fn jobs(&self) -> Scan {
+        let mut all = Scan { skipped: self.unread.skipped.clone(), ..Scan::default() };
+        self.each_unit(Unit::scan).into_iter().for_each(|scan| all.absorb(scan));
+        all.jobs.retain(|found| self.wants(found));
+        all.jobs.sort_by_cached_key(|found| (found.place.path().to_owned(), found.place.span.start));
+        all.problems.retain(|problem| self.includes(problem.place.path()));
+        all.skipped.retain(|file| self.includes(&file.path));
+        all
+    }
+}
+
+impl Selection for Workspace {
+    fn includes(&self, path: &Path) -> bool {
+        path.ancestors().any(|above| self.paths.contains(above)) && !self.excludes(path)
+    }
+
+    fn excludes(&self, path: &Path) -> bool {
+        self.config.excludes(path, false)
+    }
+}
+
+fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    // If the pool exists already, it is this same one.
+    let _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global();
+    rayon::scope(|_| work())
+}
+
+/// The repository that a path is in or, outside one, the folder that it was named from.
+fn project_root(path: &Path) -> PathBuf {
+    let here = absolute(Path::new("."));
+    let own_folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+    let outside = if path.starts_with(&here) && here.parent().is_some() { &here } else { own_folder };
+    path.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(outside).to_owned()
+}
+
+fn walk(roots: &[&Path], config: &Config, only_terraform: bool) -> Walked {
+    let walked = Mutex::new(Walked::default());
+    let record = |change: &mut dyn FnMut(&mut Walked)| {
+        change(&mut walked.lock().unwrap_or_else(|poisoned| poisoned.into_inner()))
+    };
+    let visit = |path: &Path, is_link: bool, buffer: &mut Vec<u8>| {
+        // A linked file is checked where it really is, but Terraform reads it where it is linked.
+        let is_wanted = |kind: &Kind| match kind {
+            Kind::Terraform => !is_link || path.is_file(),
+            _ => !only_terraform && !is_link && !config.excludes(path, false),
+        };
+        let Some(kind) = Kind::of_path(path).filter(is_wanted) else { return };
+        let read = files::read_promising(path, kind, buffer).and_then(|kind| match kind {
+            None => Ok(None),
+            Some(Kind::Terraform) => {
+                let mut outline = Some(Outline::new(path.to_owned(), buffer));
+                record(&mut |walked| walked.outlines.extend(outline.take()));
+                Ok(None)
+            }
+            Some(kind) => Ok(Some(Unit::file(kind, files::source(path, buffer)?))),
+        });
+        match read {
+            Ok(None) => {}
+            Ok(mut unit) => record(&mut |walked| walked.units.extend(unit.take())),
+            Err(cause) => record(&mut |walked| cause.record(path, &mut walked.unread)),
+        }
+    };
+    let (folders, named_files): (Vec<&Path>, Vec<&Path>) = roots.iter().partition(|root| root.is_dir());
+    let mut buffer = Vec::new();
+    named_files.into_iter().filter(|file| file.is_file()).for_each(|file| visit(file, false, &mut buffer));
+    if let Some((first, others)) = folders.split_first() {
+        let mut builder = WalkBuilder::new(first);
+        for folder in others {
+            builder.add(folder);
+        }
+        builder.hidden(false).ignore(false).require_git(false).build_parallel().run(|| {
+            let mut buffer = Vec::with_capacity(1 << 16);
+            Box::new(move |entry| {
+                match entry.as_ref().map(|entry| (entry, entry.file_type())) {
+                    Ok((entry, Some(kind))) if kind.is_dir() => {
+                        if entry.depth() > 0 && NEVER_WALKED.iter().any(|name| entry.file_name() == *name) {
+                            return WalkState::Skip;
+                        }
+                    }
+                    Ok((entry, Some(kind))) if kind.is_file() || kind.is_symlink() => {
+                        visit(entry.path(), kind.is_symlink(), &mut buffer)
+                    }
+                    Err(error @ ignore::Error::WithPath { path, .. }) => {
+                        let cause = error.io_error().map(|cause| Unread::Failed(cause.kind().into()));
+                        cause.inspect(|cause| record(&mut |walked| cause.record(path, &mut walked.unread)));
+                    }
+                    _ => {}
+                }
+                WalkState::Continue
+            })
+        });
+    }
+    walked.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner())
+}
+
+/// Reads a group's files. Terraform loads all that are in a folder, even those that git ignores.
+fn load(group: &Group, chosen: &[Arc<Source>]) -> (Unit, Scan) {
+    let in_folders = group
+        .folders
+        .iter()
+        .filter_map(|folder| fs::read_dir(folder).ok())
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    let automatic = in_folders.filter(|path| {
+        Kind::of_path(path) == Some(Kind::Terraform) && terraform::loads_by_itself(path) && path.is_file()
+    });
+    let paths: BTreeSet<PathBuf> = automatic.chain(group.variable_files.iter().cloned()).collect();
+    let mut unit = Unit { kind: Kind::Terraform, sources: Vec::new(), chosen: chosen.to_vec() };
+    let mut unread = Scan::default();
+    for path in paths {
+        match chosen
+            .iter()
+            .find(|source| source.path == path)
+            .map_or_else(|| files::terraform_source(&path), |source| Ok(Arc::clone(source)))
+        {
+            Ok(source) => unit.sources.push(source),
+            Err(cause) => cause.record(&path, &mut unread),
+        }
+    }
+    (unit, unread)
+}

@@ -1,0 +1,75 @@
+//! Airflow DAGs, as Cloud Composer runs them.
+
+use cronvoy_core::job::{Field, Job};
+use cronvoy_core::service::Service;
+
+use super::program::{CALLEE, Program};
+use super::zone_name;
+use crate::data::Data;
+use crate::draft::Draft;
+use crate::found::Scan;
+
+pub const FUNCTIONS: [&str; 2] = ["DAG", "dag"];
+
+pub fn read(program: &Program, scan: &mut Scan) {
+    for call in program
+        .calls
+        .iter()
+        .filter(|call| program.callee(call.node).is_some_and(|name| FUNCTIONS.contains(&name)))
+    {
+        let arguments = program.value(call.node);
+        let Some(key) =
+            ["schedule", "schedule_interval", "timetable"].into_iter().find_map(|key| arguments.key(key))
+        else {
+            continue;
+        };
+        let given = arguments.get(key);
+        let (schedule, zone) = match (given, given.get(CALLEE).known()) {
+            (_, Some("CronTriggerTimetable" | "CronDataIntervalTimetable")) => {
+                (first_of(given, ["0", "cron"]), zone_name(first_of(given, ["1", "timezone"])))
+            }
+            // Run by hand, by data or after a length of time: there is no schedule text to check.
+            (Data::Null | Data::List(_), _)
+            | (_, Some("timedelta" | "duration" | "relativedelta" | "Dataset" | "Asset")) => continue,
+            _ => (given, start_zone(&arguments)),
+        };
+        let Some(place) =
+            call.node.child_by_field_name("function").and_then(|function| program.place(function))
+        else {
+            continue;
+        };
+        let mut draft = Draft::new(scan, place);
+        let decorated = call.name.filter(|_| program.callee(call.node) == Some("dag"));
+        let name = match (first_of(&arguments, ["0", "dag_id"]), decorated) {
+            (Data::Null, Some(function)) => &program.text.part(function).into(),
+            (id, _) => id,
+        };
+        let job = Job {
+            service: Service::Composer,
+            name: draft.text(Field::Name, name),
+            schedule: draft.text(Field::Schedule, schedule),
+            time_zone: draft.optional(Field::TimeZone, zone),
+            ..Job::default()
+        };
+        draft.finish(job);
+    }
+}
+
+fn first_of<'a>(arguments: &'a Data, [first, second]: [&str; 2]) -> &'a Data {
+    arguments.get(if arguments.has(first) { first } else { second })
+}
+
+/// A DAG runs in the zone of its start date.
+fn start_zone(arguments: &Data) -> &Data {
+    let owner = if arguments.has("start_date") { arguments } else { arguments.get("default_args") };
+    let start = owner.get("start_date");
+    match start.get(CALLEE).known() {
+        Some("datetime" | "today" | "now" | "days_ago")
+            if !start.has("7") && start.get("0").known().is_none_or(|first| first.parse::<u32>().is_ok()) =>
+        {
+            zone_name(first_of(start, ["tz", "tzinfo"]))
+        }
+        _ if start.is_null() => &Data::Null,
+        _ => &Data::Unknown,
+    }
+}

@@ -1,0 +1,174 @@
+//! Firebase's scheduled functions, which it deploys as Cloud Scheduler jobs.
+
+use std::time::Duration;
+
+use cronvoy_core::duration;
+use cronvoy_core::job::{Field, Job, Retry, Value};
+
+use super::program::{CALLEE, Call, Program, member_name};
+use crate::data::Data;
+use crate::draft::Draft;
+use crate::found::Scan;
+use crate::text::Text;
+
+pub const FUNCTIONS: [&str; 5] =
+    ["onSchedule", "on_schedule", "onRun", "setGlobalOptions", "set_global_options"];
+const FIRST_GENERATION_ZONE: &str = "America/Los_Angeles";
+const DEFAULT_REGION: &str = "us-central1";
+
+pub fn read(program: &Program, scan: &mut Scan) {
+    let is_global =
+        |call: &&Call| matches!(program.callee(call.node), Some("setGlobalOptions" | "set_global_options"));
+    let global = program.calls.iter().find(is_global).map(|call| options(program.value(call.node)));
+    for call in &program.calls {
+        match program.callee(call.node) {
+            Some("onSchedule" | "on_schedule") if program.text.contains("firebase") => {
+                second_generation(program, call, global.as_ref(), scan)
+            }
+            Some("onRun") => first_generation(program, call, scan),
+            _ => None,
+        };
+    }
+}
+
+/// JavaScript passes one object, and Python keyword arguments.
+fn options(arguments: Data) -> Data {
+    match arguments.get("0") {
+        _ if !arguments.has("0") => arguments.clone(),
+        Data::Text(schedule) => {
+            Data::map(vec![(schedule.becomes("schedule"), schedule.clone().into())], false)
+        }
+        object if object.has(CALLEE) => Data::Unknown,
+        object => object.clone(),
+    }
+}
+
+fn second_generation(program: &Program, call: &Call, global: Option<&Data>, scan: &mut Scan) -> Option<()> {
+    let options = options(program.value(call.node));
+    let option =
+        |javascript, python| if options.has(python) { options.get(python) } else { options.get(javascript) };
+    let inherited = |javascript, python| match (option(javascript, python), global) {
+        (Data::Null, Some(global)) => {
+            if global.has(python) {
+                global.get(python)
+            } else {
+                global.get(javascript)
+            }
+        }
+        // Global options may be set in any file that the entry point loads first.
+        (Data::Null, None) if !is_entry_point(program) => &Data::Unknown,
+        (own, _) => own,
+    };
+    let zone = option("timeZone", "timezone");
+    let mut draft = Draft::new(scan, program.place(call.node.child_by_field_name("function")?)?);
+    let timeout = draft.seconds(Field::HandlerTimeout, inherited("timeoutSeconds", "timeout_sec"));
+    let job = Job {
+        schedule: draft.text(Field::Schedule, options.get("schedule")),
+        time_zone: draft.optional(Field::TimeZone, super::zone_name(zone)),
+        deadline: timeout
+            .clone()
+            .map(|timeout| timeout.clamp(Duration::from_secs(180), Duration::from_secs(1800))),
+        handler_timeout: timeout,
+        retry: Retry {
+            count: draft.count(Field::RetryCount, number(option("retryCount", "retry_count"))),
+            duration: draft.seconds(Field::RetryDuration, option("maxRetrySeconds", "max_retry_seconds")),
+            min_backoff: draft.seconds(Field::MinBackoff, option("minBackoffSeconds", "min_backoff_seconds")),
+            max_backoff: draft.seconds(Field::MaxBackoff, option("maxBackoffSeconds", "max_backoff_seconds")),
+            max_doublings: draft.count(Field::MaxDoublings, number(option("maxDoublings", "max_doublings"))),
+        },
+        ..Job::default()
+    };
+    finish(job, inherited("region", "region"), program, call, draft);
+    Some(())
+}
+
+/// `functions.region(…).runWith(…).pubsub.schedule(…).timeZone(…).retryConfig(…).onRun(…)`
+fn first_generation(program: &Program, call: &Call, scan: &mut Scan) -> Option<()> {
+    let mut steps: Vec<(Text, Data)> = Vec::new();
+    let mut node = call.node.child_by_field_name("function")?;
+    let mut is_pubsub = false;
+    // Bounded, since constants can refer to one another in a circle.
+    for _ in 0..32 {
+        is_pubsub |= program.source(member_name(node).unwrap_or(node)).eq_ignore_ascii_case("pubsub");
+        if let Some(method) = program.callee(node) {
+            let arguments = program.value(node);
+            steps.push((
+                program.text.part(method),
+                if arguments.has("1") { Data::Unknown } else { arguments.get("0").clone() },
+            ));
+        }
+        let inner = node.child_by_field_name("function").or(node.child_by_field_name("object"));
+        match inner.or_else(|| program.constant(node)) {
+            Some(inner) => node = inner,
+            None => break,
+        }
+    }
+    // The builder may have been set up elsewhere.
+    let is_fresh = matches!(
+        program.source(node),
+        "functions" | "pubsub" | "require" | "region" | "runWith" | "functionsV1" | "v1"
+    );
+    steps.reverse();
+    let chain = Data::map(steps, false);
+    let inherited = |method| if is_fresh || chain.has(method) { chain.get(method) } else { &Data::Unknown };
+    let place = chain
+        .key("schedule")
+        .filter(|_| is_pubsub || program.text.contains("firebase-functions"))?
+        .place()?;
+    let retry = chain.get("retryConfig");
+    let mut draft = Draft::new(scan, place);
+    let job = Job {
+        schedule: draft.text(Field::Schedule, chain.get("schedule")),
+        time_zone: draft.optional(Field::TimeZone, chain.get("timeZone")),
+        implied_zone: Some(FIRST_GENERATION_ZONE),
+        // The job only publishes a message, so the function's timeout has no deadline to outlast.
+        retry: Retry {
+            count: draft.count(Field::RetryCount, number(retry.get("retryCount"))),
+            duration: draft.duration(Field::RetryDuration, retry.get("maxRetryDuration"), duration::parse),
+            min_backoff: draft.duration(Field::MinBackoff, retry.get("minBackoffDuration"), duration::parse),
+            max_backoff: draft.duration(Field::MaxBackoff, retry.get("maxBackoffDuration"), duration::parse),
+            max_doublings: draft.count(Field::MaxDoublings, number(retry.get("maxDoublings"))),
+        },
+        ..Job::default()
+    };
+    finish(job, inherited("region"), program, call, draft);
+    Some(())
+}
+
+/// Code has ways to write a number that only its own language reads.
+fn number(value: &Data) -> &Data {
+    if value.is_null() || value.known().is_some_and(|text| text.parse::<i64>().is_ok()) {
+        value
+    } else {
+        &Data::Unknown
+    }
+}
+
+/// Elsewhere, a function may be exported again under another name or in a group.
+fn is_entry_point(program: &Program) -> bool {
+    let Some(place) = program.text.place_of(0..0) else { return false };
+    let stem = place.path().file_stem().and_then(|stem| stem.to_str());
+    let folder = place.path().parent().and_then(|folder| folder.file_name()).and_then(|name| name.to_str());
+    matches!(stem, Some("index" | "main"))
+        && folder.is_none_or(|folder| matches!(folder, "src" | "functions"))
+}
+
+fn finish(mut job: Job, region: &Data, program: &Program, call: &Call, mut draft: Draft) {
+    let function = call.name.map(|name| name.trim_start_matches("module.").trim_start_matches("exports."));
+    job.location = match draft.text(Field::Location, region) {
+        Value::Absent => DEFAULT_REGION.into(),
+        region => region,
+    };
+    job.name = match (
+        function.filter(|name| crate::shell::is_name(name) && is_entry_point(program)),
+        job.location.text(),
+    ) {
+        (Some(function), Some(region)) => Value::Known(format!("firebase-schedule-{function}-{region}")),
+        _ => Value::Unresolved,
+    };
+    // A first-generation job lives in the project's App Engine region, wherever its function runs.
+    if job.implied_zone.is_some() {
+        job.location = Value::Unresolved;
+    }
+    draft.finish(job).label = function.map(str::to_owned);
+}

@@ -1,0 +1,145 @@
+//! What the readers return.
+
+use std::hash::Hash;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use cronvoy_core::finding::{Finding, Span};
+use cronvoy_core::job::{Field, Job};
+
+use crate::limits::Limit;
+use crate::rules;
+use crate::source::{Place, Source};
+use crate::text::{self, Piece};
+
+/// A job, and where its settings were written.
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub job: Job,
+    /// The command, resource or entry that defines it.
+    pub place: Place,
+    /// What the source calls it, where that is not the job's name: a function, a Terraform address.
+    pub label: Option<String>,
+    /// It stands in a Markdown code block.
+    pub example: bool,
+    /// It is an `update` command: what that leaves out is unresolved.
+    pub update: bool,
+    /// An `update` that leaves the schedule as it is.
+    pub keeps_schedule: bool,
+    /// Terraform creates none of it as the variables stand: `count` is 0, or `for_each` is empty.
+    pub inactive: bool,
+    /// The `.tfvars` file, of those Terraform does not load by itself, that it was evaluated with.
+    pub environment: Option<Arc<Source>>,
+    /// Settings for which `Job` has no place, each as a noun phrase.
+    pub extras: Vec<String>,
+    pub(crate) fields: Box<[(Field, u32)]>,
+    /// The pieces of each of `fields` in turn; the number there says where they end.
+    pub(crate) pieces: Box<[Piece]>,
+}
+
+impl Found {
+    pub(crate) fn origin(&self, field: Field) -> &[Piece] {
+        self.origins().find(|(name, _)| *name == field).map_or(&[], |(_, pieces)| pieces)
+    }
+
+    pub(crate) fn origins(&self) -> impl Iterator<Item = (Field, &[Piece])> {
+        self.fields.iter().scan(0, |start, &(field, end)| {
+            Some((field, &self.pieces[std::mem::replace(start, end as usize)..end as usize]))
+        })
+    }
+
+    /// Where a field's value, or a part of it, was written.
+    pub fn place_of(&self, field: Field, span: Option<Span>) -> Option<Place> {
+        text::locate(self.origin(field), span.unwrap_or(0..u32::MAX as usize))
+    }
+
+    /// Every file that a part of the job comes from, with repeats.
+    pub fn sources(&self) -> impl Iterator<Item = &Arc<Source>> {
+        [&self.place.source]
+            .into_iter()
+            .chain(&self.environment)
+            .chain(self.pieces.iter().map(|piece| &piece.source))
+    }
+
+    /// Its name or, failing that, its label.
+    pub fn name(&self) -> Option<&str> {
+        self.job.name.text().or(self.label.as_deref())
+    }
+
+    /// Equal for two readings of the same job from the same literals.
+    pub(crate) fn identity(&self) -> impl Hash + Eq {
+        let places = [Field::Schedule, Field::TimeZone]
+            .map(|field| self.place_of(field, None).map(|place| place.key()));
+        (self.place.key(), places, &self.label, &self.job)
+    }
+
+    /// It has a schedule whose value cannot be known from the source.
+    pub fn is_unchecked(&self) -> bool {
+        self.job.schedule.is_unresolved() && !self.keeps_schedule
+    }
+}
+
+/// A finding about the source itself, rather than about a job's settings.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub finding: Finding,
+    pub place: Place,
+    /// The command or entry that it is part of.
+    pub within: Option<Place>,
+    /// What `--fix` puts in the place's stead. It changes nothing that was read.
+    pub replacement: Option<String>,
+}
+
+impl Problem {
+    pub(crate) fn new(finding: Finding, place: Place) -> Self {
+        Self { finding, place, within: None, replacement: None }
+    }
+}
+
+/// A file that may hold schedules which were not read.
+#[derive(Clone, Debug)]
+pub struct Skipped {
+    pub path: PathBuf,
+    pub reason: String,
+}
+
+#[derive(Debug, Default)]
+pub struct Scan {
+    pub jobs: Vec<Found>,
+    pub problems: Vec<Problem>,
+    pub skipped: Vec<Skipped>,
+}
+
+impl Scan {
+    pub(crate) fn skip(&mut self, source: &Source, reason: impl ToString) {
+        self.skipped.push(Skipped { path: source.path.clone(), reason: reason.to_string() });
+    }
+
+    pub(crate) fn refuse(&mut self, source: &Arc<Source>, limit: Limit) {
+        self.skip(source, limit);
+        self.problems.push(rules::limit::problem(source, limit));
+    }
+
+    pub(crate) fn unparsed(&mut self, place: Place, language: &str, cause: &str) {
+        self.skip(&place.source, format!("it is not valid {language}"));
+        self.problems
+            .push(rules::unparsed_file::problem(place, &format!("it is not valid {language} ({cause})")));
+    }
+
+    /// Records a file that could not be opened or is not UTF-8.
+    pub fn unreadable(&mut self, path: PathBuf, reason: &str) {
+        let source = Source::new(path, "");
+        self.skip(&source, reason);
+        self.problems.push(rules::unparsed_file::problem(Place::new(&source, 0..0), reason));
+    }
+
+    pub fn absorb(&mut self, mut other: Self) {
+        // Moving the first batch whole saves a copy of what may be a very long list.
+        if self.jobs.is_empty() {
+            std::mem::swap(&mut self.jobs, &mut other.jobs);
+        }
+        self.jobs.append(&mut other.jobs);
+        self.problems.append(&mut other.problems);
+        self.skipped.append(&mut other.skipped);
+    }
+}

@@ -1,0 +1,78 @@
+//! `# cronvoy: ignore[rule] reason` and `# cronvoy: ignore-file[rule] reason`.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use crate::found::Problem;
+use crate::rules;
+use crate::source::{Place, Source};
+
+const MARK: &str = "cronvoy:";
+const COMMENT_OPENERS: [&str; 4] = ["#", "//", "/*", "<!--"];
+/// Stands in for a line number in `ignore-file`.
+const WHOLE_FILE: usize = 0;
+
+#[derive(Default)]
+pub struct Ignores {
+    /// For each file that has any: the lines, and the rule silenced on each.
+    files: HashMap<*const Source, HashSet<(usize, String)>>,
+    pub problems: Vec<Problem>,
+}
+
+impl Ignores {
+    pub fn read(&mut self, source: &Arc<Source>) {
+        if !source.text.contains(MARK) {
+            return;
+        }
+        let silenced = self.files.entry(Arc::as_ptr(source)).or_default();
+        // Rules from comments on lines of their own, waiting for the next line of code.
+        let mut waiting = Vec::new();
+        for (number, span) in (1..).map_while(|number| Some((number, source.line_span(number)?))) {
+            let line = &source.text[span.clone()];
+            let code = line.trim_start();
+            let is_code = !code.is_empty()
+                && !COMMENT_OPENERS.iter().chain(&["```", "~~~"]).any(|opener| code.starts_with(opener));
+            if let Some((before, after)) = line.split_once(MARK)
+                && COMMENT_OPENERS.iter().any(|opener| before.trim_end().ends_with(opener))
+                && let Some(request) = after.trim_start().strip_prefix("ignore")
+            {
+                let place = Place::new(source, span.start + before.len()..span.end);
+                let (whole_file, list) =
+                    request.strip_prefix("-file").map_or((false, request), |list| (true, list));
+                let ids = list
+                    .trim_start()
+                    .strip_prefix('[')
+                    .and_then(|list| list.split_once(']'))
+                    .map_or("", |(ids, _)| ids);
+                for id in ids.split(',').map(str::trim) {
+                    let unnamed = || {
+                        "an ignore comment has to name its rule, as in `cronvoy: ignore[RULE] reason`"
+                            .to_owned()
+                    };
+                    match if id.is_empty() { Err(unnamed()) } else { rules::check_id(id) } {
+                        Ok(()) if whole_file => drop(silenced.insert((WHOLE_FILE, id.to_owned()))),
+                        Ok(()) => waiting.push(id.to_owned()),
+                        Err(cause) => self.problems.push(rules::bad_ignore::problem(place.clone(), cause)),
+                    }
+                }
+            }
+            if is_code {
+                silenced.extend(waiting.drain(..).map(|id| (number, id)));
+            }
+        }
+    }
+
+    /// Whether a comment covers the finding's own line, or the first or last line of its job.
+    pub fn cover(&self, rule: &str, place: &Place, job: Option<&Place>) -> bool {
+        [place].into_iter().chain(job).any(|place| {
+            self.files.get(&Arc::as_ptr(&place.source)).is_some_and(|silenced| {
+                let lines = [
+                    WHOLE_FILE,
+                    place.source.line_at(place.span.start),
+                    place.source.line_at(place.span.end),
+                ];
+                lines.into_iter().any(|line| silenced.contains(&(line, rule.to_owned())))
+            })
+        })
+    }
+}

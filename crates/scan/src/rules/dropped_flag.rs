@@ -1,0 +1,57 @@
+use cronvoy_core::finding::{RuleDoc, Severity};
+use cronvoy_core::job::Field;
+
+use crate::found::Problem;
+use crate::text::Text;
+
+pub static DOC: RuleDoc = RuleDoc {
+    id: "dropped-flag",
+    severity: Severity::Warning,
+    summary: "The client accepts a flag and leaves it out of the job",
+    details: "With `--schedule`, `bq query` sends only the query, its destination, write mode, partitioning \
+        field and key; labels, cost limits and the like are lost without a word. gcloud keeps only the last \
+        of several `--headers` or `--attributes`, and `update http --clear-message-body` does nothing.",
+    bad: "gcloud scheduler jobs create http report --headers=A=1 --headers=B=2",
+    good: "gcloud scheduler jobs create http report --headers=A=1,B=2",
+};
+
+const LOST_BY_QUERY: &str = "label maximum_bytes_billed clustering_fields parameter time_partitioning_expiration \
+    range_partitioning require_partition_filter schema_update_option destination_schema job_timeout_ms \
+    external_table_definition udf_resource connection_property reservation_id dry_run";
+const LOST_BY_MAKE: &str = "label description expiration schema clustering_fields time_partitioning_field \
+    time_partitioning_type time_partitioning_expiration range_partitioning require_partition_filter start_time end_time";
+
+fn problem(name: &Text, message: String, help: &str) -> Option<Problem> {
+    Some(Problem::new(DOC.finding(Field::Target, message).help(help), name.place()?))
+}
+
+pub fn by_bq(verb: &str, name: &Text) -> Option<Problem> {
+    let (lost, command) = match verb {
+        "query" => (LOST_BY_QUERY, "bq query --schedule"),
+        "mk" => (LOST_BY_MAKE, "bq mk --transfer_config"),
+        _ => return None,
+    };
+    let flag = lost.split(' ').find(|flag| *flag == name.as_str())?;
+    let help = match flag {
+        "dry_run" => "the scheduled query is really created; leave `--schedule` out for a dry run",
+        "start_time" | "end_time" => "use `--schedule_start_time` and `--schedule_end_time`",
+        "time_partitioning_field" => "set `partitioning_field` in `--params`",
+        "clustering_fields" => "cluster the table with CREATE TABLE … CLUSTER BY",
+        _ => "remove it: the schedule runs without it",
+    };
+    problem(name, format!("`{command}` ignores `--{flag}` without a word"), help)
+}
+
+/// Every use of a flag but the last.
+pub fn repeated<'a>(uses: impl Iterator<Item = &'a Text>) -> Vec<Problem> {
+    let lost = |name: &Text| {
+        let message = format!("`--{}` is given again later, and gcloud sends only the last", name.as_str());
+        problem(name, message, "give it once, with commas between the pairs")
+    };
+    uses.collect::<Vec<_>>().into_iter().rev().skip(1).filter_map(lost).collect()
+}
+
+pub fn clear_body(name: &Text) -> Option<Problem> {
+    let message = "gcloud ignores `--clear-message-body` on an HTTP job, so the body stays".to_owned();
+    problem(name, message, "use `--message-body=` with nothing after it")
+}

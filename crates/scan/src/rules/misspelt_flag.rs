@@ -1,0 +1,33 @@
+use cronvoy_core::finding::{RuleDoc, Severity};
+use cronvoy_core::job::Field;
+
+use crate::found::Problem;
+use crate::text::Text;
+
+pub static DOC: RuleDoc = RuleDoc {
+    id: "misspelt-flag",
+    severity: Severity::Error,
+    summary: "A flag is a near miss of one that gcloud or bq has",
+    details: "Both clients refuse a flag that they don't know. gcloud joins words with hyphens and bq with \
+        underscores. A flag that is close to no known one is left alone, since it may be new.",
+    bad: "gcloud scheduler jobs create http report --timezone=Europe/Paris",
+    good: "gcloud scheduler jobs create http report --time-zone=Europe/Paris",
+};
+
+/// The one known flag that `name` is a slip for.
+pub fn check(name: &Text, known: impl Iterator<Item = &'static str>) -> Option<(&'static str, Problem)> {
+    let letters = |flag: &str| flag.replace(['-', '_'], "").to_lowercase();
+    let written =
+        Some(letters(name)).filter(|written| name.is_known() && (3..60).contains(&written.len()))?;
+    let allowed = if written.len() < 12 { 1 } else { 2 };
+    let distances = known.map(|flag| (strsim::damerau_levenshtein(&written, &letters(flag)), flag));
+    let mut near: Vec<_> = distances.filter(|(distance, _)| *distance <= allowed).collect();
+    near.sort_unstable();
+    let (distance, meant) = *near.first()?;
+    let finding =
+        DOC.finding(Field::Target, format!("there is no flag `--{}`, so the command fails", name.as_str()));
+    let place = name.place()?;
+    let is_sure = near.get(1).is_none_or(|second| second.0 > distance) && place.text() == name.as_str();
+    let problem = Problem::new(finding.help(format!("did you mean `--{meant}`?")), place);
+    Some((meant, Problem { replacement: is_sure.then(|| meant.to_owned()), ..problem }))
+}

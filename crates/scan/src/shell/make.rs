@@ -1,0 +1,212 @@
+//! Makefiles: make expands its own variables in a recipe, and hands the result to a shell.
+
+use std::collections::HashMap;
+
+use super::{Dialect, is_name};
+use crate::found::Scan;
+use crate::limits::Budget;
+use crate::text::Text;
+
+/// `None` for a value that cannot be known.
+type Definitions<'a> = HashMap<&'a str, Option<Text>>;
+
+struct Make<'a> {
+    text: &'a Text,
+    budget: &'a Budget,
+    globals: Definitions<'a>,
+    /// Those of `target: NAME = value`.
+    by_target: HashMap<&'a str, Definitions<'a>>,
+    exported: Vec<&'a str>,
+}
+
+/// Where a variable is looked up, besides the globals.
+#[derive(Clone, Copy, Default)]
+struct Scope<'a> {
+    target: &'a str,
+    /// `$(1)` and so on, inside `$(call …)`.
+    arguments: &'a [Text],
+}
+
+pub fn read(text: &Text, budget: &Budget, scan: &mut Scan) {
+    let mut make =
+        Make { text, budget, globals: HashMap::new(), by_target: HashMap::new(), exported: Vec::new() };
+    let recipes = make.definitions_and_recipes();
+    let one_shell = text.contains(".ONESHELL");
+    let exported = make.exported.iter().filter_map(|name| {
+        let value = make.globals.get(name)?.as_ref()?;
+        Some((text.part(name), make.expand(value, Scope::default(), &mut Vec::new())))
+    });
+    let environment: Vec<_> = exported.collect();
+    for recipe in recipes.chunk_by(|a, b| one_shell && a.0 == b.0) {
+        let scope = Scope { target: recipe[0].0, ..Scope::default() };
+        let lines: Vec<_> =
+            recipe.iter().map(|(_, line)| make.expand(&text.part(line), scope, &mut Vec::new())).collect();
+        let script = Text::join(&lines, "\n");
+        if script.contains("scheduler") || script.contains("bq") {
+            let script = script.part(script.trim_start_matches(['@', '-', '+', ' ', '\t']));
+            super::read(script, Dialect::Bash, &environment, budget, scan);
+        }
+    }
+}
+
+/// Lines, with those that end in a backslash joined to the next.
+fn logical_lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let mut ends = rest.match_indices('\n').map(|(at, _)| at);
+        let end =
+            ends.find(|&at| !rest[..at].trim_end_matches(['\r', ' ']).ends_with('\\')).unwrap_or(rest.len());
+        let line = (!rest.is_empty()).then(|| rest[..end].trim_end_matches('\r'));
+        rest = rest.get(end + 1..).unwrap_or_default();
+        line
+    })
+}
+
+impl<'a> Make<'a> {
+    /// Collects the variables, and returns each recipe line with its target.
+    fn definitions_and_recipes(&mut self) -> Vec<(&'a str, &'a str)> {
+        let text = self.text;
+        let mut recipes = Vec::new();
+        let mut target = None;
+        let mut conditionals = 0_usize;
+        let mut lines = logical_lines(text);
+        while let Some(line) = lines.next() {
+            if let Some(target) = target.filter(|_| line.starts_with('\t')) {
+                recipes.push((target, line.trim_start().trim_start_matches(['@', '-', '+'])));
+                continue;
+            }
+            let line = line.split('#').next().unwrap_or(line).trim();
+            let (keyword, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+            match keyword {
+                "" | "else" => {}
+                "ifeq" | "ifneq" | "ifdef" | "ifndef" => conditionals += 1,
+                "endif" => conditionals = conditionals.saturating_sub(1),
+                "define" => {
+                    let body = lines.by_ref().take_while(|line| line.trim() != "endef");
+                    let body: Vec<_> =
+                        body.map(|line| text.part(line.trim_start().trim_start_matches('@'))).collect();
+                    self.globals
+                        .insert(rest.trim_end_matches(['=', ':', ' ']).trim(), Some(Text::join(&body, "\n")));
+                }
+                "export" | "override" => {
+                    if keyword == "export" {
+                        self.exported.extend(
+                            rest.split(['=', ':', '?', '+']).next().unwrap_or(rest).split_whitespace(),
+                        );
+                    }
+                    self.define(None, rest, conditionals > 0);
+                }
+                _ if self.define(None, line, conditionals > 0) => {}
+                _ => {
+                    let Some((name, after)) = line.split_once(':') else { continue };
+                    target = Some(name.trim());
+                    self.define(target, after.trim().trim_start_matches("export "), conditionals > 0);
+                }
+            }
+        }
+        recipes
+    }
+
+    fn define(&mut self, target: Option<&'a str>, line: &'a str, conditional: bool) -> bool {
+        let Some((left, value)) = line.split_once('=') else { return false };
+        let name = left.trim_end_matches([':', '?', '+', '!']).trim();
+        if !is_name(&name.replace(['-', '.'], "_")) {
+            return false;
+        }
+        let mut value = self.text.part(value.trim_start());
+        if left.ends_with(':') {
+            value = self.expand(&value, Scope::default(), &mut Vec::new());
+            // It is expanded again where it is used, so its dollars must survive that.
+            let parts: Vec<_> = value.split('$').map(|part| value.part(part)).collect();
+            value = Text::join(&parts, "$$");
+        }
+        let definitions =
+            target.map_or(&mut self.globals, |target| self.by_target.entry(target).or_default());
+        let value = match (left.chars().last(), definitions.remove(name)) {
+            (Some('?'), Some(earlier)) if !conditional => earlier,
+            (Some('!'), _) => None,
+            (_, Some(_)) if conditional => None,
+            (Some('+'), Some(earlier)) => earlier.map(|mut earlier| {
+                earlier.push(&value.becomes(" "));
+                earlier.push(&value);
+                earlier
+            }),
+            _ => Some(value).filter(|value| !value.is_empty()),
+        };
+        definitions.insert(name, value);
+        true
+    }
+
+    /// `active` holds the variables being expanded, so that a cycle ends.
+    fn expand(&self, text: &Text, scope: Scope, active: &mut Vec<String>) -> Text {
+        let mut result = Text::default();
+        let mut done = 0;
+        while let Some(start) = text[done..].find('$').map(|at| done + at) {
+            result.push_slice(text, done..start);
+            let after = &text[start + 1..];
+            let (reference, length) = match after.chars().next() {
+                Some('(' | '{') => closing(after).map_or(("", after.len()), |end| (&after[1..end], end + 1)),
+                other => (&after[..other.map_or(0, char::len_utf8)], other.map_or(0, char::len_utf8)),
+            };
+            done = start + 1 + length;
+            let value = match reference {
+                "$" => Some(text.part(reference)),
+                "" => None,
+                _ => self.reference(text, reference, scope, active),
+            };
+            result.push(&value.unwrap_or_else(|| Text::hole(text.place_of(start..done))));
+        }
+        result.push_slice(text, done..text.len());
+        result
+    }
+
+    fn reference(
+        &self,
+        text: &Text,
+        reference: &str,
+        scope: Scope,
+        active: &mut Vec<String>,
+    ) -> Option<Text> {
+        if let Some(argument) =
+            reference.parse::<usize>().ok().and_then(|n| scope.arguments.get(n.checked_sub(1)?))
+        {
+            return self.budget.spend(argument.weight()).then(|| argument.clone());
+        }
+        if !self.budget.allows_depth(active.len()) || !self.budget.spend(reference.len()) {
+            return None;
+        }
+        let mut arguments = Vec::new();
+        let mut name = reference;
+        if let Some(call) = reference.strip_prefix("call ") {
+            let mut depth = 0;
+            let mut parts = call.split(|c| {
+                depth += i32::from(c == '(' || c == '{') - i32::from(c == ')' || c == '}');
+                c == ',' && depth == 0
+            });
+            name = parts.next()?.trim();
+            active.push(String::new());
+            arguments.extend(parts.map(|part| self.expand(&text.part(part), scope, active)));
+            active.pop();
+        }
+        let own = self.by_target.get(scope.target).and_then(|definitions| definitions.get(name));
+        let value = own.or(self.globals.get(name))?.as_ref()?;
+        if active.iter().any(|seen| seen == name) || !self.budget.spend(value.weight()) {
+            return None;
+        }
+        active.push(name.to_owned());
+        let arguments = if arguments.is_empty() { scope.arguments } else { &arguments };
+        let expanded = self.expand(value, Scope { arguments, ..scope }, active);
+        active.pop();
+        Some(expanded)
+    }
+}
+
+/// Where the bracket that `text` starts with closes.
+fn closing(text: &str) -> Option<usize> {
+    let (open, close) = if text.starts_with('(') { (b'(', b')') } else { (b'{', b'}') };
+    let mut depth = 0;
+    text.bytes().position(|byte| {
+        depth += i32::from(byte == open) - i32::from(byte == close);
+        depth == 0
+    })
+}

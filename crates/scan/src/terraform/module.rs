@@ -1,0 +1,295 @@
+//! Instantiates a module: its variables, its job resources and the local modules that it calls.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use cronvoy_core::job::{Field, Job, Value};
+
+use super::evaluate::{Evaluator, Locals, key_and_value, pairs};
+use super::syntax::{Block, Expr, File, Kind};
+use super::{JOB_RESOURCES, functions, module_folder};
+use crate::data::Data;
+use crate::draft::{Draft, split_full_name};
+use crate::found::Scan;
+use crate::limits::{Budget, JOB_WEIGHT};
+use crate::resource::{Resource, Style};
+use crate::source::{Place, Source};
+use crate::text::Text;
+
+#[derive(Default)]
+pub struct Module<'a> {
+    pub blocks: Vec<(&'a File, &'a Block)>,
+    locals: Locals<'a>,
+}
+
+impl<'a> Module<'a> {
+    pub fn add(&mut self, file: &'a File) {
+        for block in &file.blocks {
+            match block.kind {
+                "locals" => self
+                    .locals
+                    .extend(block.body.iter().map(|(name, value)| (file.text(name), (file, value)))),
+                _ => self.blocks.push((file, block)),
+            }
+        }
+    }
+
+    pub fn of_kind(&self, kind: &'static str) -> impl Iterator<Item = (&'a File, &'a Block)> {
+        self.blocks.iter().copied().filter(move |(_, block)| block.kind == kind)
+    }
+
+    /// Each `module` block with the folder that it names.
+    pub fn calls(&self) -> impl Iterator<Item = (&'a File, &'a Block, PathBuf)> {
+        self.of_kind("module").filter_map(|(file, block)| {
+            Some((
+                file,
+                block,
+                module_folder(&file.source.path, file.text(file.attribute(block, "source")?))?,
+            ))
+        })
+    }
+}
+
+pub struct Walk<'a> {
+    pub modules: &'a BTreeMap<&'a Path, Module<'a>>,
+    pub budget: &'a Budget,
+    pub scan: &'a mut Scan,
+    /// The modules being instantiated, outermost first.
+    pub stack: Vec<&'a Path>,
+    pub environment: Option<Arc<Source>>,
+}
+
+/// Where an instance stands among its callers.
+#[derive(Clone, Default)]
+pub struct Instance {
+    address: String,
+    inactive: bool,
+}
+
+impl<'a> Walk<'a> {
+    pub fn instantiate(&mut self, folder: &Path, inputs: &Data, instance: &Instance) {
+        let Some((&folder, module)) = self.modules.get_key_value(folder) else { return };
+        if self.stack.contains(&folder)
+            || !self.budget.allows_depth(self.stack.len())
+            || !self.budget.spend(module.blocks.len() * 16)
+        {
+            return;
+        }
+        self.stack.push(folder);
+        let mut evaluator = Evaluator::new(self.budget, self.variables(module, inputs), &module.locals);
+        for &(file, block) in module.blocks.iter().filter(|(_, block)| JOB_RESOURCES.contains(&block.kind)) {
+            self.each_instance(&mut evaluator, file, block, instance, |walk, evaluator, instance| {
+                walk.resource(evaluator, file, block, instance);
+            });
+        }
+        for (file, block, callee) in
+            module.calls().filter(|(_, _, callee)| self.modules.contains_key(callee.as_path()))
+        {
+            self.each_instance(&mut evaluator, file, block, instance, |walk, evaluator, instance| {
+                let inputs = Data::map(evaluator.object(file, settings(file, block)), false);
+                walk.instantiate(&callee, &inputs, instance);
+            });
+        }
+        self.stack.pop();
+    }
+
+    fn variables(&self, module: &'a Module<'a>, inputs: &Data) -> Data {
+        let no_locals = Locals::new();
+        let mut constants = Evaluator::new(self.budget, Data::Unknown, &no_locals);
+        let mut variables = Vec::new();
+        for (file, block) in module.of_kind("variable") {
+            let mut attribute = |name| file.attribute(block, name).map(|expr| constants.value(file, expr));
+            let given = inputs.get(&block.name);
+            let refuses_null = attribute("nullable").and_then(|nullable| nullable.truth()) == Some(false);
+            let value = match given {
+                // A job's settings are shown in logs.
+                _ if attribute("sensitive").and_then(|sensitive| sensitive.truth()) == Some(true) => {
+                    Data::Unknown
+                }
+                Data::Null if refuses_null || !inputs.has(&block.name) => {
+                    attribute("default").unwrap_or_default()
+                }
+                _ => given.clone(),
+            };
+            let value = match file.attribute(block, "type") {
+                Some(kind) => conform(value, kind, file, &mut constants, self.budget),
+                None => value,
+            };
+            variables.push((
+                Text::derived(&block.name, Some(Place::new(&file.source, block.header.clone()))),
+                value,
+            ));
+        }
+        Data::map(variables, true)
+    }
+
+    /// Visits a block once for each key of its `for_each` or `count`. Where there is none, or they are not
+    /// known, it is still visited once, for whatever does not depend on them.
+    fn each_instance(
+        &mut self,
+        evaluator: &mut Evaluator<'a>,
+        file: &'a File,
+        block: &'a Block,
+        parent: &Instance,
+        mut visit: impl FnMut(&mut Self, &mut Evaluator<'a>, &Instance),
+    ) {
+        let place = Place::new(&file.source, block.header.clone());
+        let address = format!("{}{}.{}", parent.address, block.kind, block.name);
+        let budget = self.budget;
+        let mut run =
+            |evaluator: &mut Evaluator<'a>, binding: Option<(&'a str, Data)>, key: &str, inactive: bool| {
+                evaluator.bindings = binding.into_iter().collect();
+                let instance =
+                    Instance { address: format!("{address}{key}."), inactive: inactive || parent.inactive };
+                let goes_on = budget.spend(JOB_WEIGHT);
+                if goes_on {
+                    visit(self, evaluator, &instance);
+                }
+                goes_on
+            };
+        if let Some(collection) = file.attribute(block, "for_each").map(|expr| evaluator.value(file, expr)) {
+            let instances = pairs(&collection, &place, budget).unwrap_or_default();
+            if instances.is_empty() || !collection.is_closed() {
+                run(evaluator, None, "", collection.is_closed());
+            }
+            for (key, value) in instances {
+                // A variable of type `set(string)` arrives as a list.
+                let key = if matches!(collection, Data::List(_)) { value.clone() } else { key };
+                let suffix = key.known().map(|key| format!("[{key:?}]")).unwrap_or_default();
+                run(evaluator, Some(("each", key_and_value(key, value, &place))), &suffix, false);
+            }
+        } else {
+            let count = file.attribute(block, "count").and_then(|expr| evaluator.value(file, expr).number());
+            let Some(count) = count.filter(|count| *count >= 1.0) else {
+                run(evaluator, None, "", count.is_some());
+                return;
+            };
+            for index in 0..count as usize {
+                let entry = (Text::derived("index", Some(place.clone())), Data::atom(index, &place));
+                if !run(
+                    evaluator,
+                    Some(("count", Data::map(vec![entry], false))),
+                    &format!("[{index}]"),
+                    false,
+                ) {
+                    return;
+                }
+            }
+        }
+    }
+
+    fn resource(
+        &mut self,
+        evaluator: &mut Evaluator<'a>,
+        file: &'a File,
+        block: &'a Block,
+        instance: &Instance,
+    ) {
+        let mut entries = evaluator.object(file, settings(file, block));
+        let Some(index) = entries.iter().position(|(key, _)| key.as_str() == "schedule") else {
+            return self.job(entries, file, block, instance);
+        };
+        // Where an unknown condition picks the schedule, both of its branches are jobs.
+        let mut schedules = vec![entries[index].1.clone()];
+        if let Some(expr) = file.attribute(block, "schedule").filter(|_| schedules[0].known().is_none()) {
+            let branches = [Some(true), Some(false)].map(|assume| {
+                evaluator.assume = assume;
+                evaluator.value(file, expr)
+            });
+            evaluator.assume = None;
+            if branches.iter().any(|schedule| schedule.known().is_some_and(|text| !text.is_empty())) {
+                schedules = branches.into();
+            }
+        }
+        let is_literal = file
+            .attribute(block, "schedule")
+            .is_some_and(|expr| matches!(expr.kind, Kind::Verbatim | Kind::Null));
+        for schedule in schedules {
+            // A variable that defaults to nothing is one that the module's user has to give.
+            let is_blank = schedule.is_null() || schedule.known() == Some("");
+            let is_required = block.kind == JOB_RESOURCES[0];
+            entries[index].1 = if is_blank && is_required && !is_literal { Data::Unknown } else { schedule };
+            if !instance.inactive || entries[index].1.known().is_some() {
+                self.job(entries.clone(), file, block, instance);
+            }
+        }
+    }
+
+    fn job(&mut self, mut entries: Vec<(Text, Data)>, file: &File, block: &Block, instance: &Instance) {
+        // What a switched-off resource is given need not make sense, but its schedule is still worth a check.
+        if instance.inactive {
+            entries.retain(|(key, _)| {
+                matches!(key.as_str(), "schedule" | "time_zone" | "name" | "display_name" | "data_source_id")
+            });
+        }
+        let overrides =
+            file.source.path.file_stem().is_some_and(|stem| stem.to_string_lossy().ends_with("override"));
+        let data = Data::map(entries, instance.inactive || overrides);
+        let resource = Resource { data: &data, style: Style::Terraform };
+        let mut draft = Draft::new(self.scan, Place::new(&file.source, block.header.clone()));
+        let mut job = if block.kind == JOB_RESOURCES[0] {
+            Job {
+                name: draft.optional(Field::Name, data.get("name")),
+                project: draft.optional(Field::Project, data.get("project")),
+                location: draft.optional(Field::Location, data.get("region")),
+                ..resource.scheduler_job(&mut draft)
+            }
+        } else {
+            resource.transfer_config(&mut draft)
+        };
+        split_full_name(&mut job);
+        if job.name.is_absent() {
+            job.name = Value::Unresolved;
+        }
+        let found = draft.finish(job);
+        found.inactive = instance.inactive;
+        found.label = Some(instance.address.trim_end_matches('.').to_owned());
+        found.environment = self.environment.clone();
+    }
+}
+
+fn settings<'a>(file: &'a File, block: &'a Block) -> impl Iterator<Item = &'a (Expr, Expr)> {
+    let meta = ["for_each", "count", "depends_on", "lifecycle", "provider", "providers", "source"];
+    block.body.iter().filter(move |(key, _)| !meta.contains(&file.text(key)))
+}
+
+/// Gives a value its declared type, which fills in the defaults of `optional(…)` attributes.
+fn conform<'a>(
+    value: Data,
+    kind: &'a Expr,
+    file: &'a File,
+    constants: &mut Evaluator<'a>,
+    budget: &Budget,
+) -> Data {
+    let arguments = match (&kind.kind, file.text(kind), &value) {
+        (Kind::Variable, "string", Data::Atom(text)) => return text.clone().into(),
+        (Kind::Variable, "number" | "bool", Data::Text(text)) => return Data::Atom(text.clone()),
+        (Kind::Call(arguments), ..) if !arguments.is_empty() && budget.spend(functions::size(&value)) => {
+            arguments
+        }
+        _ => return value,
+    };
+    let mut inner = |value: &Data| conform(value.clone(), &arguments[0], file, constants, budget);
+    match (file.text(kind), &value, &arguments[0].kind) {
+        ("optional", Data::Null, _) if arguments.len() > 1 => {
+            let default = constants.value(file, &arguments[1]);
+            conform(default, &arguments[0], file, constants, budget)
+        }
+        ("optional", ..) => inner(&value),
+        ("list" | "set", Data::List(items), _) => Data::list(items.iter().map(inner)),
+        ("map", Data::Map(map), _) => Data::map(
+            map.entries().iter().map(|(key, value)| (key.clone(), inner(value))).collect(),
+            map.open,
+        ),
+        ("object", Data::Map(_), Kind::Object(attributes)) => {
+            let entries = attributes.iter().map(|(name, kind)| {
+                let name = constants.value(file, name).text_or_hole(None);
+                let value = conform(value.get(&name).clone(), kind, file, constants, budget);
+                (name, value)
+            });
+            Data::map(entries.collect(), false)
+        }
+        _ => value,
+    }
+}

@@ -1,0 +1,50 @@
+//! YAML files. What a document holds, not the file's name, decides how it is read.
+
+mod manifests;
+mod pipelines;
+mod prepare;
+mod tree;
+
+use std::sync::Arc;
+
+use cronvoy_core::job::Field;
+pub use tree::documents;
+
+use crate::found::Scan;
+use crate::limits::{Budget, Limit};
+use crate::source::Source;
+use crate::text::Text;
+use crate::{clients, rules};
+
+const MARKS: [&str; 4] = ["cron:", "CronJob", "CloudSchedulerJob", "BigQueryDataTransferConfig"];
+
+pub fn is_promising(bytes: &[u8]) -> bool {
+    MARKS.iter().any(|mark| memchr::memmem::find(bytes, mark.as_bytes()).is_some())
+        || clients::is_mentioned(bytes)
+}
+
+pub fn read(source: &Arc<Source>, budget: &Budget, scan: &mut Scan) {
+    let prepared = prepare::prepare(Text::whole(source));
+    let parsed = documents(&prepared.text, prepared.open, budget, |document| {
+        manifests::app_engine(&document, scan);
+        manifests::github(&document, scan);
+        manifests::kubernetes(&document, scan);
+        pipelines::github(&document, budget, scan);
+        pipelines::cloud_build(&document, budget, scan);
+    });
+    let schedules = scan.jobs.iter().filter_map(|found| found.place_of(Field::Schedule, None));
+    let unquoted = schedules.filter(|place| prepared.unquoted.contains(&place.span.start));
+    scan.problems.extend(unquoted.map(rules::unquoted_schedule::in_yaml));
+    let Some(error) = parsed.err().filter(|_| seems_to_hold_schedule(&source.text)) else { return };
+    if prepared.templated {
+        scan.skip(source, "it is a template that is not YAML until it is rendered");
+    } else if error.cause.contains("recursion limit") {
+        budget.pass(Limit::Depth);
+    } else if let Some(place) = prepared.text.place_of(error.at..error.at) {
+        scan.unparsed(place, "YAML", &error.cause);
+    }
+}
+
+fn seems_to_hold_schedule(text: &str) -> bool {
+    text.contains("--schedule") || text.contains("schedule:") && MARKS.iter().any(|mark| text.contains(mark))
+}
