@@ -4,6 +4,7 @@
 mod bits;
 pub mod cadence;
 pub mod clock_changes;
+pub mod command;
 pub mod convert;
 pub mod duration;
 pub mod explain;
@@ -18,4 +19,5 @@ pub mod service;
 pub mod sql;
 pub mod table_template;
 pub mod words;
+pub mod write;
 pub mod zone;

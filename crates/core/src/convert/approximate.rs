@@ -27,8 +27,8 @@ pub fn approximate(request: Request<'_>, side: Side) -> Result<Conversion, NoEqu
         done => return done,
     };
     let Request { source, to_zone, now, .. } = request;
-    let (calendars, dates_fit) = match source.schedule {
-        Schedule::Interval(interval) => (vec![nearest_calendar(*interval)], true),
+    let (calendars, shift) = match source.schedule {
+        Schedule::Interval(interval) => (vec![nearest_calendar(*interval)], 0),
         schedule => {
             let shifts = shifts(source, to_zone, now).into_iter();
             let shift = match side {
@@ -39,12 +39,10 @@ pub fn approximate(request: Request<'_>, side: Side) -> Result<Conversion, NoEqu
             let (calendars, minutes) =
                 (schedule.wall_clock().unwrap_or_default(), shift.ok_or(failure.clone())?.minutes);
             let (moved, dates_fit) = shifted(&calendars, minutes);
-            let moved = if dates_fit {
-                moved
-            } else {
-                kept_on_their_dates(&calendars, minutes, side).unwrap_or(moved)
-            };
-            (moved.wall_clock().unwrap_or_default(), dates_fit)
+            match kept_on_their_dates(&calendars, minutes, side).filter(|_| !dates_fit) {
+                Some(kept) => (kept.wall_clock().unwrap_or_default(), 0),
+                None => (moved.wall_clock().unwrap_or_default(), minutes),
+            }
         }
     };
 
@@ -72,18 +70,12 @@ pub fn approximate(request: Request<'_>, side: Side) -> Result<Conversion, NoEqu
 
     let results: Vec<Schedule> =
         lines.iter().filter_map(|line| Some(parse(line, request.service).ok()?.schedule)).collect();
-    let result = match &results[..] {
-        [only] => only.clone(),
-        several => Schedule::from_calendars(several.iter().filter_map(Schedule::wall_clock).flatten()),
-    };
+    let result = Schedule::union(&results);
     let first = first_difference(source, Timing { schedule: &result, zone: to_zone, ..source }, now);
     let first =
         first.map_or("around a change of the clocks".into(), |difference| difference.describe(source.zone));
-    let mut difference = format!("{}. First difference: {first}", failure.reason);
-    if !dates_fit && side == Side::Later {
-        difference += &format!(". The runs are held until midnight in {}", to_zone.name());
-    }
-    Ok(Conversion { lines, fidelity: Fidelity::Approximate, difference: Some(difference) })
+    let difference = format!("{}. First difference: {first}", failure.reason);
+    Ok(Conversion { lines, fidelity: Fidelity::Approximate, difference: Some(difference), shift })
 }
 
 /// Where a move would land on a month's end, the nearest runs on the right side that stay on their dates.

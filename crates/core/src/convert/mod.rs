@@ -65,6 +65,9 @@ pub struct Conversion {
     pub fidelity: Fidelity,
     /// How the result differs from the source, unless it is exact.
     pub difference: Option<String>,
+    /// For an approximation, the minutes by which the times were moved.
+    #[serde(skip)]
+    pub shift: i32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -81,8 +84,8 @@ impl From<String> for NoEquivalent {
 }
 
 impl Conversion {
-    fn exact(lines: Vec<String>) -> Self {
-        Self { lines, fidelity: Fidelity::Exact, difference: None }
+    pub fn exact(lines: Vec<String>) -> Self {
+        Self { lines, fidelity: Fidelity::Exact, difference: None, shift: 0 }
     }
 }
 
@@ -158,7 +161,7 @@ fn convert_interval(interval: Interval, request: Request<'_>) -> Result<Conversi
     let difference = format!(
         "the original counts {length} from when the job is created; this follows the clock, from {start}"
     );
-    Ok(Conversion { lines, fidelity: Fidelity::SameCadence, difference: Some(difference) })
+    Ok(Conversion { lines, fidelity: Fidelity::SameCadence, difference: Some(difference), shift: 0 })
 }
 
 fn pinned(Interval { minutes, weekdays }: Interval) -> Option<Schedule> {

@@ -88,7 +88,7 @@ register! {
 }
 
 pub fn all() -> impl Iterator<Item = &'static RuleDoc> {
-    DOCS.iter().copied()
+    DOCS.iter().copied().chain([&crate::command::run_date::RULE, &crate::write::UNWRITABLE])
 }
 
 /// Every finding about a job, judged by its service, the gravest first.

@@ -107,6 +107,14 @@ impl Schedule {
         Self::Calendars(parts)
     }
 
+    /// One schedule as it is, or the wall-clock runs of several together.
+    pub fn union(schedules: &[Self]) -> Self {
+        match schedules {
+            [only] => only.clone(),
+            _ => Self::from_calendars(schedules.iter().filter_map(Self::wall_clock).flatten()),
+        }
+    }
+
     /// Every minute needs no anchor, so it is a calendar.
     pub fn interval(minutes: u32, weekdays: u8) -> Self {
         match minutes {

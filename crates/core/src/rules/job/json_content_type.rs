@@ -25,6 +25,7 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
 
 pub fn is_untyped_json(request: &Http) -> bool {
     let is_json = |body: &Vec<u8>| {
+        let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
         matches!(body.trim_ascii_start().first(), Some(b'{' | b'['))
             && serde_json::from_slice::<serde::de::IgnoredAny>(body).is_ok()
     };

@@ -1,0 +1,102 @@
+//! The ways forward when BigQuery cannot run a schedule. Each is built first, so none would be refused.
+
+use chrono::{DateTime, Utc};
+
+use super::{Choice, Form, Kind, attempt, google_api, transfer_job};
+use crate::clock_changes::seen_from;
+use crate::parse::parse;
+use crate::rules::job::unknown_region::REGIONS;
+use crate::service::Service;
+use crate::zone::Zone;
+
+pub fn for_transfer(form: &Form, zone: &Zone, now: DateTime<Utc>) -> Vec<Choice> {
+    let mut choices: Vec<Choice> = Vec::new();
+    let mut schedules_offered = Vec::new();
+    for side in ["later", "earlier"].into_iter().filter(|_| !form.has("approximate")) {
+        let whole = form.clone().with("approximate", side);
+        let split = whole.clone().with("split", "");
+        let Some((form, built)) = [whole, split]
+            .into_iter()
+            .map(|form| (form.clone(), attempt(&form, now)))
+            .find(|(_, built)| built.text.is_some())
+        else {
+            continue;
+        };
+        let lines: Vec<String> = built.jobs.iter().filter_map(|job| job.schedule.known().cloned()).collect();
+        if !schedules_offered.contains(&lines) {
+            choices.push(Choice {
+                description: describe(&lines, zone, now),
+                command: form.to_command().to_line(),
+            });
+            schedules_offered.push(lines);
+        }
+    }
+    choices.extend(through_scheduler(form, now));
+    choices
+}
+
+fn describe(lines: &[String], zone: &Zone, now: DateTime<Utc>) -> String {
+    let utc = Zone::utc();
+    let spelled = format!("{} in UTC", crate::words::join(lines.iter().map(crate::words::quoted), "and"));
+    let first = lines
+        .first()
+        .and_then(|line| parse(line, Service::BigQuery).ok())
+        .filter(|_| !zone.is_utc(now.timestamp()));
+    match first.and_then(|first| seen_from(first.timing(&utc), zone, now.timestamp())) {
+        Some((times, _)) => format!("{spelled}, which in {} is {times}", zone.name()),
+        None => format!("the nearest that BigQuery can run, {spelled}"),
+    }
+}
+
+/// The same query started by Cloud Scheduler, if that can carry everything that was asked for.
+fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Option<Choice> {
+    let name = form.name.trim().replace(
+        |c: char| !c.is_ascii_alphanumeric() && c != '_' && !(form.has("vars") && "${}".contains(c)),
+        "-",
+    );
+    let mut other = Form { file: form.file.clone(), ..Form::new(Kind::SchedulerQuery, &name) };
+    for (flag, value) in form.values.iter().filter(|(flag, _)| !matches!(*flag, "approximate" | "split")) {
+        let flag = match *flag {
+            "location" => "query-location",
+            "project-id" => "project",
+            "service-account-name" => "oauth-service-account-email",
+            same => same,
+        };
+        other = other.with(other_flag(flag)?, value);
+    }
+    let data_location = form.raw("location").unwrap_or_default().to_ascii_lowercase();
+    let nearby = if data_location.starts_with("eu") { "europe-west1" } else { "us-central1" };
+    other =
+        other.with("location", REGIONS.into_iter().find(|region| *region == data_location).unwrap_or(nearby));
+    let mut placeholders = Vec::new();
+    for (flag, placeholder) in [("project", "PROJECT"), ("oauth-service-account-email", "SERVICE_ACCOUNT")] {
+        if !other.has(flag) {
+            other = other.with(flag, placeholder);
+            placeholders.push(placeholder);
+        }
+    }
+    let mut description =
+        "Cloud Scheduler starts the query, at the times that were asked for all year".to_owned();
+    let mut query = transfer_job::read_sql(form).ok()?;
+    while let Some((parameter, replacement)) = google_api::run_parameter(&query, form.raw("time-zone")) {
+        let uses: Vec<_> = crate::sql::tokens(&query)
+            .filter(|(token, _)| token.eq_ignore_ascii_case(parameter))
+            .map(|(_, span)| span)
+            .collect();
+        uses.into_iter().rev().for_each(|span| query.replace_range(span, &replacement));
+        description += &format!("; `{parameter}` becomes `{replacement}`");
+        other.values.retain(|(flag, _)| *flag != "sql-file");
+        other = other.with("sql", &query);
+    }
+    if !placeholders.is_empty() {
+        description += &format!(" (fill in {})", placeholders.join(" and "));
+    }
+    let other = [other.clone(), other.with("split", "")]
+        .into_iter()
+        .find(|other| attempt(other, now).text.is_some())?;
+    Some(Choice { description, command: other.to_command().to_line() })
+}
+
+fn other_flag(name: &str) -> Option<&'static str> {
+    Kind::SchedulerQuery.flag(name).map(|flag| flag.name)
+}

@@ -1,0 +1,250 @@
+//! From a form to a command that creates exactly the job asked for, or to the reasons why not.
+
+mod choices;
+pub mod flags;
+mod form;
+pub mod google_api;
+mod hide_variables;
+pub(crate) mod run_date;
+mod scheduler_job;
+mod summary;
+mod task;
+mod transfer_job;
+
+use chrono::{DateTime, Utc};
+pub use form::{Form, Kind};
+pub use summary::{Summary, Timeline};
+
+use crate::convert::{self, Conversion, Fidelity, Side, To};
+use crate::finding::{Finding, Severity};
+use crate::job::{Field, Job, Value};
+use crate::parse::{DepartureKind, Format, Stance};
+use crate::rules::{self, Context, schedule::too_frequent, zone};
+use crate::service::Service;
+use crate::write::{Command, Refusal, UNWRITABLE, bq, gcloud, refuse, terraform, variables};
+use crate::{explain, words};
+
+#[derive(Clone, Debug, Default)]
+pub struct Built {
+    /// What to paste. `None` if any finding is an error.
+    pub text: Option<String>,
+    /// The jobs that it creates.
+    pub jobs: Vec<Job>,
+    /// The plain commands among the text, for running without a shell.
+    pub commands: Vec<Command>,
+    /// The job as it was asked for, which the findings' spans refer to.
+    pub asked: Job,
+    pub findings: Vec<Finding>,
+    pub summary: Option<Summary>,
+    /// Other `cronvoy` commands that would work, where this one does not.
+    pub choices: Vec<Choice>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Choice {
+    pub description: String,
+    pub command: String,
+}
+
+pub fn build(form: &Form, now: DateTime<Utc>) -> Built {
+    let mut built = attempt(form, now);
+    let is_about_timing = |finding: &Finding| finding.is_error() && finding.field == Field::Schedule;
+    if built.asked.transfer().is_some() && built.findings.iter().any(is_about_timing) {
+        let context = Context::new(&built.asked, now);
+        built.choices =
+            context.zone.as_ref().map(|zone| choices::for_transfer(form, zone, now)).unwrap_or_default();
+    }
+    built
+}
+
+fn attempt(form: &Form, now: DateTime<Utc>) -> Built {
+    let mut built = Built::default();
+    let result = form.check().and_then(|()| match form.kind {
+        Kind::Task => task::build(form, now, &mut built),
+        _ => build_job(form, now, &mut built),
+    });
+    built.findings.extend(result.err().map(|refusal| *refusal));
+    built.findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+    for finding in &mut built.findings {
+        finding.message = variables::display(&finding.message);
+    }
+    if built.findings.iter().any(Finding::is_error) {
+        built = Built { asked: built.asked, findings: built.findings, ..Built::default() };
+    }
+    built
+}
+
+fn build_job(form: &Form, now: DateTime<Utc>, built: &mut Built) -> Result<(), Refusal> {
+    let job = if form.kind.is_scheduler() { scheduler_job::read(form)? } else { transfer_job::read(form)? };
+    built.asked = hide_variables::in_job(&job);
+    let context = Context::new(&built.asked, now);
+    built.findings = explain::findings(&context);
+    if !context.is_ambiguous() && !context.zone_is_wrong {
+        built.findings.retain(|finding| !is_settled_by_writing(finding, job.service));
+    }
+    if built.findings.iter().any(Finding::is_error) {
+        return Ok(());
+    }
+
+    let conversion = context.parsed().map(|_| fit_schedule(form, &context)).transpose()?;
+    built.jobs = vec![job.clone()];
+    if let Some(conversion) = &conversion {
+        built.findings.extend(conversion_findings(&context, conversion));
+        built.jobs = one_job_a_line(&job, &context, &conversion.lines);
+        let last_name =
+            built.jobs.last().and_then(|job| job.name.text()).filter(|name| !variables::has_any(name));
+        built
+            .findings
+            .extend(last_name.filter(|_| form.kind.is_scheduler()).and_then(rules::job::job_name::check_id));
+    }
+    let body_file = form.raw("message-body-from-file");
+    built.text = Some(match (form.raw("as") == Some("terraform"), form.has("upsert")) {
+        (true, true) => return refuse(Field::Target, "give `--as terraform` or `--upsert`, not both", ""),
+        (true, false) => {
+            let mut file = terraform::File::default();
+            built.jobs.iter().try_for_each(|job| file.add(job, None))?;
+            file.render(&built.jobs)
+        }
+        (false, true) => {
+            let scripts = built.jobs.iter().map(|job| gcloud::upsert(gcloud::Source { job, body_file }));
+            scripts.collect::<Result<Vec<_>, _>>()?.join(" &&\n")
+        }
+        (false, false) => {
+            let create = |job| {
+                if form.kind.is_scheduler() {
+                    gcloud::create(gcloud::Source { job, body_file })
+                } else {
+                    bq::create(job)
+                }
+            };
+            built.commands = built.jobs.iter().map(create).collect::<Result<_, _>>()?;
+            built.commands.iter().map(|command| command.to_lines("")).collect::<Vec<_>>().join("\n\n")
+        }
+    });
+    built.summary = Some(summary::of(form, &context, conversion.as_ref(), &built.jobs));
+    Ok(())
+}
+
+/// Findings that do not hold for the job as it will be written.
+fn is_settled_by_writing(finding: &Finding, service: Service) -> bool {
+    let is_rule = |rules: &[&crate::finding::RuleDoc]| rules.iter().any(|rule| rule.id == finding.rule);
+    let about_local_clocks =
+        [&zone::skipped_by_dst::RULE, &zone::repeated_by_dst::RULE, &zone::shifted_by_dst::RULE];
+    let is_zone_spelling =
+        is_rule(&[&zone::misleading_zone::RULE]) && finding.message.starts_with("the tz database spells");
+    rules::is_about_spelling(finding)
+        || is_zone_spelling
+        || service == Service::BigQuery && is_rule(&about_local_clocks)
+}
+
+/// The schedule as its service will take it: as written if that is documented, else converted.
+pub fn fit(context: &Context<'_>) -> Result<Conversion, convert::NoEquivalent> {
+    let (Some(parsed), Some(timing)) = (context.parsed(), context.timing()) else {
+        return Err("the schedule or its zone cannot be read".to_owned().into());
+    };
+    let service = context.service;
+    let body = context.text[parsed.body.clone()].split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+    let is_around_body = |kind| matches!(kind, DepartureKind::ZonePrefix | DepartureKind::ZoneSuffix);
+    let stances = parsed
+        .departures
+        .iter()
+        .filter(|departure| !is_around_body(departure.kind))
+        .map(|departure| departure.kind.stance(service));
+    let stays_in_zone = service != Service::BigQuery || context.is_in_utc();
+    let stance = stances.max().unwrap_or(Stance::Accepted);
+    if parsed.format_suits(service) && stays_in_zone && stance == Stance::Accepted {
+        return Ok(Conversion::exact(vec![body]));
+    }
+    // Cloud Scheduler's console takes only cron.
+    let preferred = if parsed.format == Format::Groc { To::Groc } else { To::Cron };
+    convert::for_service(timing, service, preferred, context.now)
+}
+
+fn fit_schedule(form: &Form, context: &Context<'_>) -> Result<Conversion, Refusal> {
+    let side = match form.raw("approximate") {
+        Some("earlier") => Some(Side::Earlier),
+        Some("later") => Some(Side::Later),
+        other => other.map(|_| Side::Nearest),
+    };
+    let utc = crate::zone::Zone::utc();
+    let result = match (fit(context), side, context.timing()) {
+        (Err(_), Some(side), Some(source)) => convert::approximate(
+            convert::Request {
+                source,
+                to: To::Groc,
+                to_zone: &utc,
+                service: context.service,
+                now: context.now,
+            },
+            side,
+        ),
+        (result, ..) => result,
+    };
+    let conversion = match result {
+        Ok(conversion) => conversion,
+        Err(failure) if context.service == Service::BigQuery && !context.is_in_utc() => {
+            let message =
+                format!("BigQuery runs in UTC, where this schedule has no equivalent: {}", failure.reason);
+            return Err(Box::new(zone::utc_only::RULE.finding(Field::Schedule, message)));
+        }
+        Err(failure) => {
+            return refuse(
+                Field::Schedule,
+                format!("{} has no documented form for this schedule: {}", context.service, failure.reason),
+                "",
+            );
+        }
+    };
+    if conversion.lines.len() > 1 && !form.has("split") {
+        let (count, spelled) =
+            (conversion.lines.len(), words::join(conversion.lines.iter().map(words::quoted), "and"));
+        return refuse(
+            Field::Schedule,
+            format!("this schedule needs {count} jobs: {spelled}"),
+            "add `--split` to print them all",
+        );
+    }
+    Ok(conversion)
+}
+
+fn conversion_findings(context: &Context<'_>, conversion: &Conversion) -> Vec<Finding> {
+    let warning = |message: String| UNWRITABLE.finding(Field::Schedule, message).severity(Severity::Warning);
+    let mut findings =
+        if context.service == Service::BigQuery { run_date::check(context, conversion) } else { Vec::new() };
+    if conversion.lines.len() > 1 {
+        findings.push(warning(format!(
+            "these are {} separate jobs, so a slow run of one may overlap a run of another",
+            conversion.lines.len()
+        )));
+    }
+    if let Some(difference) =
+        conversion.difference.as_ref().filter(|_| conversion.fidelity == Fidelity::Approximate)
+    {
+        findings.push(warning(format!("this is an approximation: {difference}")));
+        // It may also have come closer together than the service allows.
+        let too_close = |line: &String| {
+            too_frequent::check(&Context::new(
+                &Job { schedule: line.as_str().into(), ..context.job.clone() },
+                DateTime::UNIX_EPOCH,
+            ))
+        };
+        findings.extend(conversion.lines.iter().find_map(too_close));
+    }
+    findings
+}
+
+pub fn one_job_a_line(job: &Job, context: &Context<'_>, lines: &[String]) -> Vec<Job> {
+    let names_zone =
+        context.zone_setting().is_some() || context.zone_in_text().is_some() || job.implied_zone.is_some();
+    let zone = context.zone.as_ref().filter(|_| names_zone).map_or("Etc/UTC", |zone| zone.name());
+    let job_for = |(index, line): (usize, &String)| Job {
+        name: job
+            .name
+            .clone()
+            .map(|name| if lines.len() == 1 { name } else { format!("{name}-{}", index + 1) }),
+        schedule: line.as_str().into(),
+        time_zone: if job.service == Service::BigQuery { Value::Absent } else { zone.into() },
+        ..job.clone()
+    };
+    lines.iter().enumerate().map(job_for).collect()
+}

@@ -1,0 +1,217 @@
+//! What a person should know before running a command.
+
+use std::time::Duration;
+
+use chrono::DateTime;
+
+use super::{Form, Kind};
+use crate::convert::{Conversion, Fidelity};
+use crate::duration::compact;
+use crate::explain::{ListedRun, list_runs, rfc3339_utc};
+use crate::job::{Job, Transfer};
+use crate::parse::parse;
+use crate::retry::Policy;
+use crate::rules::Context;
+use crate::schedule::Schedule;
+use crate::service::Service;
+use crate::table_template::Template;
+use crate::write::{Command, gcloud};
+use crate::zone::Zone;
+use crate::{sentence, words};
+
+const RUNS_SHOWN: usize = 3;
+
+#[derive(Clone, Debug, Default)]
+pub struct Summary {
+    pub sentence: String,
+    /// The zone of the sentence.
+    pub time_zone: &'static str,
+    /// The first runs of what is printed, in the zone that was asked for.
+    pub runs: Vec<ListedRun>,
+    /// The table that each of those runs writes, if the name varies.
+    pub tables: Vec<String>,
+    pub retries: Option<Timeline>,
+    /// Whole sentences.
+    pub remarks: Vec<String>,
+    /// The command that runs the job now.
+    pub try_once: Option<String>,
+}
+
+/// Times are counted from the run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Timeline {
+    pub policy: Policy,
+    pub worst_case: Duration,
+    /// The shortest gap to the next run.
+    pub next_run: Duration,
+}
+
+impl Timeline {
+    pub fn in_words(&self) -> Vec<String> {
+        let each = match self.policy.deadline {
+            Duration::ZERO => String::new(),
+            deadline => format!(", with each attempt lasting its {} deadline", compact(deadline)),
+        };
+        let mut lines = vec![
+            format!("after {}, if each attempt fails at once", self.policy.starts_in_words()),
+            format!(
+                "worst case {}{each}; the next run can come after {}",
+                compact(self.worst_case),
+                compact(self.next_run)
+            ),
+        ];
+        if self.policy.departs_from_recordings() {
+            lines.push("these are the documented waits; once they stop doubling, recordings show them growing by only 2s".into());
+        }
+        lines
+    }
+}
+
+pub fn of(form: &Form, context: &Context<'_>, conversion: Option<&Conversion>, jobs: &[Job]) -> Summary {
+    let mut summary =
+        Summary { sentence: "Only when started by hand".into(), time_zone: "UTC", ..Summary::default() };
+    if let Some(conversion) = conversion {
+        add_runs(&mut summary, context, conversion);
+    }
+    let policy = Policy::of(context.job).filter(|_| form.kind.is_scheduler());
+    summary.retries = policy
+        .filter(|policy| !policy.starts(Duration::ZERO).is_empty())
+        .zip(context.cadence())
+        .map(|(policy, cadence)| Timeline {
+            policy,
+            worst_case: policy.worst_case(),
+            next_run: Duration::from_secs(u64::from(cadence.gap_minutes.min) * 60),
+        });
+    if summary.retries.is_none()
+        && ["min-backoff", "max-backoff", "max-doublings", "max-retry-duration"]
+            .iter()
+            .any(|flag| form.has(flag))
+    {
+        summary
+            .remarks
+            .push("With these settings a failed run is not retried; add `--max-retry-attempts`.".into());
+    }
+    summary.remarks.extend(remarks(form, context.job).into_iter().map(String::from));
+    summary.try_once = jobs.first().map(|job| try_once(job, context.now));
+    summary
+}
+
+fn add_runs(summary: &mut Summary, context: &Context<'_>, conversion: &Conversion) -> Option<()> {
+    let (meant, utc) = (context.timing()?, Zone::utc());
+    let zone = if context.service == Service::BigQuery { &utc } else { meant.zone };
+    let printed: Vec<Schedule> = conversion
+        .lines
+        .iter()
+        .filter_map(|line| Some(parse(line, context.service).ok()?.schedule))
+        .collect();
+    let whole = Schedule::union(&printed);
+    let described = if conversion.fidelity == Fidelity::Exact { meant } else { whole.in_zone(zone) };
+    (summary.sentence, summary.time_zone) = (sentence::describe(described.schedule), described.zone.name());
+
+    let transfer = context.job.transfer();
+    let instant =
+        |time: &crate::job::Value<String>| Some(DateTime::parse_from_rfc3339(time.text()?).ok()?.timestamp());
+    let start =
+        transfer.and_then(|transfer| instant(&transfer.start_time)).filter(|start| *start > context.now);
+    let end = transfer.and_then(|transfer| instant(&transfer.end_time)).unwrap_or(i64::MAX);
+    let is_interval = matches!(whole, Schedule::Interval(_));
+    if is_interval && start.is_some() {
+        summary.remarks.push(
+            "When an interval first runs after a start time is not documented; it is not before the start."
+                .into(),
+        );
+    } else {
+        let runs = printed.iter().flat_map(|schedule| {
+            list_runs(schedule.in_zone(zone), start.map_or(context.now, |start| start - 1), RUNS_SHOWN)
+        });
+        summary.runs = runs
+            .filter(|listed| listed.run.timestamp < end)
+            .map(|listed| ListedRun { run: meant.zone.at(listed.run.timestamp), ..listed })
+            .collect();
+        summary.runs.sort_by_key(|listed| listed.run);
+        summary.runs.truncate(RUNS_SHOWN);
+    }
+    if is_interval && start.is_none() {
+        summary.remarks.push("The runs are listed as if the job were created now.".into());
+    }
+    let template = context
+        .query_param(Transfer::TABLE)
+        .known()
+        .and_then(|table| Template::parse(table).ok())
+        .filter(Template::varies);
+    if let Some(template) = template {
+        summary.tables = summary.runs.iter().map_while(|listed| template.render(listed.run.utc())).collect();
+    }
+
+    let spelled = words::join(conversion.lines.iter().map(words::quoted), "and");
+    let in_utc = if context.service == Service::BigQuery && !context.is_in_utc() { " in UTC" } else { "" };
+    match (&conversion.difference, conversion.fidelity) {
+        (Some(difference), Fidelity::SameCadence) => {
+            summary.remarks.push(format!("Written as {spelled}{in_utc}: {difference}."))
+        }
+        (None, _) if conversion.lines != [context.text.trim()] => {
+            summary.remarks.push(format!("Written as {spelled}{in_utc}, with the same runs."))
+        }
+        _ => {}
+    }
+    Some(())
+}
+
+fn remarks(form: &Form, job: &Job) -> Vec<&'static str> {
+    const STARTED: &str = "Success means only that the work was started. Retries cover no more than that, and a run can be delivered twice.";
+    let is_terraform = form.raw("as") == Some("terraform");
+    let mut remarks = match form.kind {
+        Kind::Http | Kind::AppEngine => {
+            vec!["Success means a 2xx reply within the deadline. A run can be delivered twice."]
+        }
+        Kind::PubSub => {
+            vec![
+                "Success means only that a message was published. Retries cover no more than that, and a run can be delivered twice.",
+            ]
+        }
+        Kind::RunJob => vec![STARTED, "The account needs roles/run.invoker on the Cloud Run job."],
+        Kind::Workflow => vec![STARTED, "The account needs roles/workflows.invoker."],
+        Kind::SchedulerQuery => {
+            vec![
+                STARTED,
+                "The account needs roles/bigquery.jobUser, and roles on the data such as roles/bigquery.dataEditor.",
+            ]
+        }
+        Kind::Copy => {
+            vec!["A copy runs at most once in 12 hours, and leaves out views, routines and external tables."]
+        }
+        Kind::Query | Kind::Task => Vec::new(),
+    };
+    let has_token = job.request().is_some_and(|request| request.token.known().is_some());
+    let applicable = [
+        (
+            has_token,
+            "Whoever creates the job must be able to act as the account (roles/iam.serviceAccountUser).",
+        ),
+        (job.transfer().is_some() && !is_terraform, "Running this command twice makes two schedules."),
+        (
+            job.transfer().is_some_and(|transfer| transfer.account.is_absent()),
+            "Without a service account it runs as its creator, who may be asked for consent.",
+        ),
+        (
+            job.transfer().is_some() && is_terraform && job.location.is_absent(),
+            "Without `--location`, Terraform puts it in US.",
+        ),
+        (
+            form.has("upsert") && job.request().is_some(),
+            "Whether an update removes headers that are no longer given is not documented.",
+        ),
+    ];
+    remarks.extend(applicable.into_iter().filter(|(applies, _)| *applies).map(|(_, remark)| remark));
+    remarks
+}
+
+fn try_once(job: &Job, now: i64) -> String {
+    if job.transfer().is_none() {
+        return gcloud::act_on(job, "run").to_line();
+    }
+    let mut command = Command::new("bq mk").ending_with("CONFIG_NAME");
+    command.switch("transfer_run");
+    command.flag("run_time", rfc3339_utc(Zone::utc().at(now).utc()));
+    command.to_line() + "  # with the name that creating it prints"
+}
