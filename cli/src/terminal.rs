@@ -35,3 +35,37 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     let acts = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
     if text.contains(acts) { text.replace(acts, "\u{fffd}").into() } else { text.into() }
 }
+
+/// Lines under a label in the margin. Nothing if there are none.
+pub fn section(label: &str, lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    const MARGIN: usize = 13;
+    let mut label = Some(label);
+    let line = |line: &str| format!("{DIM}{:MARGIN$}{DIM:#}{line}\n", label.take().unwrap_or_default());
+    let lines: Vec<String> = lines.into_iter().map(|line| line.as_ref().to_owned()).collect();
+    lines.iter().flat_map(|text| text.lines()).map(line).collect()
+}
+
+/// Breaks prose at spaces outside `code`, so that no line is much longer than `width`.
+pub fn fold(text: &str, width: usize) -> String {
+    let mut in_code = false;
+    let words = text.split(|c| {
+        in_code ^= c == '`';
+        c == ' ' && !in_code
+    });
+    let mut lines: Vec<String> = Vec::new();
+    for word in words {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < width => line.extend([" ", word]),
+            _ => lines.push(word.into()),
+        }
+    }
+    lines.join("\n")
+}
+
+pub fn note(message: &str) {
+    remark(&format!("{BOLD}note{BOLD:#}: {}\n", printable(message)));
+}
+
+pub fn warning(message: &str) {
+    remark(&format!("{YELLOW}warning{YELLOW:#}: {}\n", printable(message)));
+}

@@ -1,0 +1,46 @@
+//! Findings about a job that was given on the command line, with the part at fault underlined.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use cronvoy_core::finding::{Finding, Severity};
+use cronvoy_core::job::{Field, Job, Transfer};
+use cronvoy_core::parse::MAX_LENGTH;
+
+use crate::terminal::printable;
+
+pub fn level(severity: Severity) -> Level<'static> {
+    match severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    }
+}
+
+pub fn render<'a>(findings: impl IntoIterator<Item = &'a Finding>, job: &Job) -> String {
+    findings.into_iter().map(|finding| render_one(finding, job) + "\n").collect()
+}
+
+fn render_one(finding: &Finding, job: &Job) -> String {
+    let mut group = Group::with_title(
+        level(finding.severity).primary_title(printable(&finding.message)).id(finding.rule),
+    );
+    if let (Some(text), Some(span)) = (text_of(finding.field, job), finding.span.clone()) {
+        // An empty span is the place where something is missing.
+        let text = if span.is_empty() { format!("{text} ") } else { text.to_owned() };
+        group = group.element(Snippet::source(text).annotation(AnnotationKind::Primary.span(span)));
+    }
+    if let Some(help) = &finding.help {
+        group = group.element(Level::HELP.message(printable(help)));
+    }
+    Renderer::styled().render(&[group])
+}
+
+fn text_of(field: Field, job: &Job) -> Option<&str> {
+    let param = |key| job.transfer()?.params.get(key).known().copied();
+    match field {
+        Field::Schedule => job.schedule.text().filter(|text| text.len() <= MAX_LENGTH),
+        Field::Name => job.name.text(),
+        Field::Sql => param(Transfer::SQL),
+        Field::Table => param(Transfer::TABLE),
+        _ => None,
+    }
+}
