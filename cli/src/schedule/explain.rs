@@ -76,12 +76,12 @@ fn render(report: &Explanation, local_zone: Option<&Zone>) -> String {
     let cadence = report.cadence.iter().flat_map(|cadence| {
         [Some(cadence.gaps_in_words()), Some(cadence.counts_in_words()), cadence.skipped_months_in_words()]
     });
-    let changes = report.clock_changes.iter().map(|change| &change.text).chain(&report.local_time);
+    let changes = report.clock_changes_in_words().into_iter().chain(report.local_time.clone());
     let sections = [
         format!("{BOLD}{}{BOLD:#} {DIM}({zone}){DIM:#}\n", report.sentence.as_deref().unwrap_or_default()),
         section("Next runs", runs),
         section("Cadence", cadence.flatten().map(|line| capitalized(&line))),
-        section("Clocks", changes.map(|text| fold(&capitalized(text), WIDTH))),
+        section("Clocks", changes.map(|text| fold(&text, WIDTH))),
         section("Services", report.verdicts.iter().map(verdict)),
         report.conversions.iter().map(other_format).collect(),
     ];

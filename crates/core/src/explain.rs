@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde::ser::SerializeStruct;
 
 use crate::cadence::Cadence;
-use crate::clock_changes::{ClockChange, is_second_occurrence, seen_from};
+use crate::clock_changes::{ClockChange, Effect, is_second_occurrence, seen_from};
 use crate::convert::{self, Conversion, Fidelity, To};
 use crate::finding::Finding;
 use crate::job::{Job, Value};
@@ -217,6 +217,20 @@ fn verdict(context: &Context<'_>, timing: Timing<'_>, service: Service) -> Verdi
             Verdict { service, status, write: Vec::new(), remark: None }
         }
         Err(failure) => impossible(failure.reason),
+    }
+}
+
+impl Explanation {
+    /// What the coming year's clock changes do, in one sentence if that is nothing.
+    pub fn clock_changes_in_words(&self) -> Vec<String> {
+        let changes = &self.clock_changes;
+        if changes.is_empty() || changes.iter().any(|change| change.effect != Effect::None) {
+            return changes.iter().map(|change| words::capitalized(&change.text)).collect();
+        }
+        let day = |change: &ClockChange| {
+            words::date(Run { timestamp: change.period.start, offset: change.period.offset_before })
+        };
+        vec![format!("The changes on {} do not disturb it", words::join(changes.iter().map(day), "and"))]
     }
 }
 

@@ -9,7 +9,7 @@ use crate::rules::job::unknown_region::REGIONS;
 use crate::service::Service;
 use crate::zone::Zone;
 
-pub fn for_transfer(form: &Form, zone: &Zone, now: DateTime<Utc>) -> Vec<Choice> {
+pub fn approximations(form: &Form, zone: &Zone, now: DateTime<Utc>) -> Vec<Choice> {
     let mut choices: Vec<Choice> = Vec::new();
     let mut schedules_offered = Vec::new();
     for side in ["later", "earlier"].into_iter().filter(|_| !form.has("approximate")) {
@@ -31,7 +31,7 @@ pub fn for_transfer(form: &Form, zone: &Zone, now: DateTime<Utc>) -> Vec<Choice>
             schedules_offered.push(lines);
         }
     }
-    choices.extend(through_scheduler(form, now));
+
     choices
 }
 
@@ -48,8 +48,8 @@ fn describe(lines: &[String], zone: &Zone, now: DateTime<Utc>) -> String {
     }
 }
 
-/// The same query started by Cloud Scheduler, if that can carry everything that was asked for.
-fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Option<Choice> {
+/// The same query started by Cloud Scheduler, or what keeps that from carrying everything asked for.
+pub fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Result<Choice, String> {
     let name = form.name.trim().replace(
         |c: char| !c.is_ascii_alphanumeric() && c != '_' && !(form.has("vars") && "${}".contains(c)),
         "-",
@@ -62,7 +62,8 @@ fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Option<Choice> {
             "service-account-name" => "oauth-service-account-email",
             same => same,
         };
-        other = other.with(other_flag(flag)?, value);
+        let flag = Kind::SchedulerQuery.flag(flag).ok_or(format!("it has no `--{flag}`"))?;
+        other = other.with(flag.name, value);
     }
     let data_location = form.raw("location").unwrap_or_default().to_ascii_lowercase();
     let nearby = if data_location.starts_with("eu") { "europe-west1" } else { "us-central1" };
@@ -77,7 +78,7 @@ fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Option<Choice> {
     }
     let mut description =
         "Cloud Scheduler starts the query, at the times that were asked for all year".to_owned();
-    let mut query = transfer_job::read_sql(form).ok()?;
+    let mut query = transfer_job::read_sql(form).map_err(|refusal| refusal.message)?;
     while let Some((parameter, replacement)) = google_api::run_parameter(&query, form.raw("time-zone")) {
         let uses: Vec<_> = crate::sql::tokens(&query)
             .filter(|(token, _)| token.eq_ignore_ascii_case(parameter))
@@ -91,12 +92,10 @@ fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Option<Choice> {
     if !placeholders.is_empty() {
         description += &format!(" (fill in {})", placeholders.join(" and "));
     }
-    let other = [other.clone(), other.with("split", "")]
-        .into_iter()
-        .find(|other| attempt(other, now).text.is_some())?;
-    Some(Choice { description, command: other.to_command().to_line() })
-}
-
-fn other_flag(name: &str) -> Option<&'static str> {
-    Kind::SchedulerQuery.flag(name).map(|flag| flag.name)
+    let split = other.clone().with("split", "");
+    if let Some(error) = attempt(&split, now).findings.into_iter().find(|finding| finding.is_error()) {
+        return Err(error.message);
+    }
+    let other = if attempt(&other, now).text.is_some() { other } else { split };
+    Ok(Choice { description, command: other.to_command().to_line() })
 }

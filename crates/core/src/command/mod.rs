@@ -16,13 +16,24 @@ pub use form::{Form, Kind};
 pub use summary::{Summary, Timeline};
 
 use crate::convert::{self, Conversion, Fidelity, Side, To};
-use crate::finding::{Finding, Severity};
+use crate::finding::{Finding, RuleDoc, Severity};
 use crate::job::{Field, Job, Value};
 use crate::parse::{DepartureKind, Format, Stance};
 use crate::rules::{self, Context, schedule::too_frequent, zone};
 use crate::service::Service;
-use crate::write::{Command, Refusal, UNWRITABLE, bq, gcloud, refuse, terraform, variables};
+use crate::write::{Command, Refusal, bq, gcloud, refuse, terraform, variables};
 use crate::{explain, words};
+
+pub(crate) static INEXACT: RuleDoc = RuleDoc {
+    id: "inexact-command",
+    severity: Severity::Warning,
+    summary: "The command is split or approximate, as asked",
+    details: "Cloud Scheduler has one attempt of a job in flight at a time, but the jobs that `--split` prints know nothing \
+        of each other. `--approximate` prints a schedule that is right for only part of the year.",
+    bad: "cronvoy bq query daily --schedule='every day 06:03' --time-zone=Europe/Berlin --approximate=later \\\n  \
+        --sql='CALL sales.refresh()'",
+    good: "cronvoy bq query daily --schedule='every day 05:03' --sql='CALL sales.refresh()'",
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Built {
@@ -48,11 +59,22 @@ pub struct Choice {
 
 pub fn build(form: &Form, now: DateTime<Utc>) -> Built {
     let mut built = attempt(form, now);
-    let is_about_timing = |finding: &Finding| finding.is_error() && finding.field == Field::Schedule;
-    if built.asked.transfer().is_some() && built.findings.iter().any(is_about_timing) {
-        let context = Context::new(&built.asked, now);
-        built.choices =
-            context.zone.as_ref().map(|zone| choices::for_transfer(form, zone, now)).unwrap_or_default();
+    let is_about_timing = |finding: &&mut Finding| finding.is_error() && finding.field == Field::Schedule;
+    if let (Some(_), Some(finding)) =
+        (built.asked.transfer(), built.findings.iter_mut().find(is_about_timing))
+        && let Some(zone) = Context::new(&built.asked, now).timing().map(|timing| timing.zone.clone())
+    {
+        built.choices = choices::approximations(form, &zone, now);
+        match choices::through_scheduler(form, now) {
+            Ok(choice) => built.choices.push(choice),
+            Err(obstacle) if form.kind == Kind::Query => {
+                let help =
+                    format!("`cronvoy scheduler bigquery` has no such limit on its schedule, but {obstacle}");
+                finding.help =
+                    finding.help.take().filter(|help| !help.contains("scheduler bigquery")).or(Some(help));
+            }
+            Err(_) => {}
+        }
     }
     built
 }
@@ -127,7 +149,7 @@ fn build_job(form: &Form, now: DateTime<Utc>, built: &mut Built) -> Result<(), R
 
 /// Findings that do not hold for the job as it will be written.
 fn is_settled_by_writing(finding: &Finding, service: Service) -> bool {
-    let is_rule = |rules: &[&crate::finding::RuleDoc]| rules.iter().any(|rule| rule.id == finding.rule);
+    let is_rule = |rules: &[&RuleDoc]| rules.iter().any(|rule| rule.id == finding.rule);
     let about_local_clocks =
         [&zone::skipped_by_dst::RULE, &zone::repeated_by_dst::RULE, &zone::shifted_by_dst::RULE];
     let is_zone_spelling =
@@ -208,7 +230,7 @@ fn fit_schedule(form: &Form, context: &Context<'_>) -> Result<Conversion, Refusa
 }
 
 fn conversion_findings(context: &Context<'_>, conversion: &Conversion) -> Vec<Finding> {
-    let warning = |message: String| UNWRITABLE.finding(Field::Schedule, message).severity(Severity::Warning);
+    let warning = |message: String| INEXACT.finding(Field::Schedule, message);
     let mut findings =
         if context.service == Service::BigQuery { run_date::check(context, conversion) } else { Vec::new() };
     if conversion.lines.len() > 1 {

@@ -36,6 +36,9 @@ pub fn window(window: Window) -> String {
 }
 
 pub fn lines(calendar: &Calendar, zone: &Zone, now: i64) -> Result<Vec<String>, String> {
+    if calendar.days.is_all() && calendar.times == Times::all() {
+        return Ok(vec![every(1)]);
+    }
     if calendar.days.is_all() {
         return daily_lines(&calendar.times, zone, now);
     }

@@ -88,7 +88,11 @@ register! {
 }
 
 pub fn all() -> impl Iterator<Item = &'static RuleDoc> {
-    DOCS.iter().copied().chain([&crate::command::run_date::RULE, &crate::write::UNWRITABLE])
+    DOCS.iter().copied().chain([
+        &crate::command::run_date::RULE,
+        &crate::write::UNWRITABLE,
+        &crate::command::INEXACT,
+    ])
 }
 
 /// Every finding about a job, judged by its service, the gravest first.

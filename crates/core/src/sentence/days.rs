@@ -59,7 +59,7 @@ impl Writer {
                 } else {
                     "on "
                 });
-                self.marked(Weekday, |out| out.weekdays(weekdays, if is_first { "s" } else { "" }, "and"));
+                self.marked(Weekday, |out| out.weekdays(weekdays, if is_first { "s" } else { "" }));
             }
             Term::Nth(ordinals, weekdays) => {
                 self.put("on the ");
@@ -89,19 +89,28 @@ impl Writer {
             self.put("even-numbered days");
         } else {
             self.put("the ");
-            self.ranges(dates.into(), "and", |out, date, _| {
+            self.ranges(dates.into(), |out, date| {
                 out.number(date + 1);
                 out.put(ordinal_suffix(date + 1));
             });
         }
     }
 
-    pub(super) fn weekdays(&mut self, weekdays: u8, plural: &str, last_word: &str) {
-        let (turn, mask) = turned(weekdays.into(), 7, 1);
-        self.ranges(mask, last_word, |out, day, in_range| {
-            out.put(WEEKDAY_NAMES[(day + turn) as usize % 7]);
-            out.put(if in_range { "" } else { plural });
-        });
+    pub(super) fn weekdays(&mut self, weekdays: u8, plural: &str) {
+        self.names(weekdays.into(), &WEEKDAY_NAMES, 1, is_one_range(weekdays), plural);
+    }
+
+    /// The names in a mask as one range, or as a list that begins at `usual` unless they are all in a row.
+    fn names(&mut self, mask: u64, names: &[&str], usual: u32, as_range: bool, suffix: &str) {
+        let size = names.len() as u32;
+        let first = start_of_range(mask, size).unwrap_or(usual);
+        let name = |step: u32| names[((first + step) % size) as usize];
+        if as_range {
+            self.text.extend([name(0), " through ", name(mask.count_ones() - 1)]);
+        } else {
+            let steps = (0..size).filter(|step| mask >> ((first + step) % size) & 1 == 1);
+            self.list(steps, "and", |out, step| out.text.extend([name(step), suffix]));
+        }
     }
 
     fn months_of(&mut self, term: &Term, months: u16, named_before: bool) {
@@ -117,13 +126,20 @@ impl Writer {
             }
             return;
         }
-        self.put(if is_within_month { " of " } else { " in " });
+        let as_range =
+            !named_before && months.count_ones() > 3 && start_of_range(months.into(), 12).is_some();
+        self.put(match (is_within_month, as_range) {
+            (true, true) => " of every month from ",
+            (true, false) => " of ",
+            (false, true) => " from ",
+            (false, false) => " in ",
+        });
         self.marked(Month, |out| {
             if named_before {
-                return out.put("those months");
+                out.put("those months")
+            } else {
+                out.names(months.into(), &MONTH_NAMES, 0, as_range, "")
             }
-            let (turn, mask) = turned(months.into(), 12, 0);
-            out.ranges(mask, "and", |out, month, _| out.put(MONTH_NAMES[(month + turn) as usize % 12]));
         });
     }
 }
@@ -133,13 +149,11 @@ fn from_monday(weekdays: u8) -> impl Iterator<Item = usize> {
 }
 
 fn is_one_range(weekdays: u8) -> bool {
-    weekdays.count_ones() >= 3 && bits::stretches(turned(weekdays.into(), 7, 1).1).count() == 1
+    weekdays.count_ones() >= 3 && start_of_range(weekdays.into(), 7).is_some()
 }
 
-/// A mask turned to begin at `usual`, or at the start of its one range if that goes round the dial.
-fn turned(mask: u64, size: u32, usual: u32) -> (u32, u64) {
-    let turn = |by: u32| (mask >> by | mask << (size - by)) & bits::range(0, size - 1);
-    let starts = mask & !turn(size - 1);
-    let by = if starts.count_ones() == 1 && mask.count_ones() >= 3 { starts.trailing_zeros() } else { usual };
-    (by, turn(by))
+/// Where the members begin, if they are all in a row on a dial of `size` positions.
+fn start_of_range(mask: u64, size: u32) -> Option<u32> {
+    let starts = mask & !(mask << 1 | mask >> (size - 1));
+    (starts.count_ones() == 1).then(|| starts.trailing_zeros())
 }

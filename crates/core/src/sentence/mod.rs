@@ -68,7 +68,7 @@ impl Writer {
         self.put(", counted from when the job is created");
         if weekdays != ALL_WEEKDAYS {
             self.put(", only on ");
-            self.weekdays(weekdays, "s", "and");
+            self.weekdays(weekdays, "s");
         }
     }
 
@@ -157,18 +157,18 @@ impl Writer {
     }
 
     /// The members of a mask, with three or more in a row written as a range.
-    fn ranges(&mut self, mask: u64, last_word: &str, write: impl Fn(&mut Self, u32, bool)) {
+    fn ranges(&mut self, mask: u64, write: impl Fn(&mut Self, u32)) {
         let items = crate::bits::stretches(mask).flat_map(|(first, last)| {
             let is_pair = last == first + 1;
             [Some((first, if is_pair { first } else { last })), is_pair.then_some((last, last))]
                 .into_iter()
                 .flatten()
         });
-        self.list(items, last_word, |out, (first, last)| {
-            write(out, first, first != last);
+        self.list(items, "and", |out, (first, last)| {
+            write(out, first);
             if first != last {
                 out.put(" through ");
-                write(out, last, true);
+                write(out, last);
             }
         });
     }

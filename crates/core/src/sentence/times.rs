@@ -112,9 +112,7 @@ impl Writer {
                     _ => self.minute_marks(minutes),
                 }
                 self.put(" during hours ");
-                self.marked(Hour, |out| {
-                    out.ranges(times.hours().into(), "and", |out, hour, _| out.two_digits(hour))
-                });
+                self.marked(Hour, |out| out.ranges(times.hours().into(), |out, hour| out.two_digits(hour)));
             }
         }
     }
@@ -130,9 +128,7 @@ impl Writer {
             }),
             _ => {
                 self.put("at ");
-                self.marked(Minute, |out| {
-                    out.ranges(minutes, "and", |out, minute, _| out.past_the_hour(minute))
-                });
+                self.marked(Minute, |out| out.ranges(minutes, |out, minute| out.past_the_hour(minute)));
             }
         }
     }

@@ -58,7 +58,7 @@ impl Parser<'_> {
             None => return Ok(None),
             // "Every day in March" is a term of its own, which may stand beside others.
             Some(Frequency::Daily)
-                if matches!((self.peek(), self.peek_at(1)), (Word("in" | "of"), Month(_))) =>
+                if matches!((self.peek(), self.peek_at(1)), (Word("in" | "of" | "from"), Month(_))) =>
             {
                 self.add_term(DayPattern::weekdays(ALL_WEEKDAYS), first)?;
             }
@@ -102,7 +102,8 @@ impl Parser<'_> {
             self.months()?
         } else if self.eat("month") {
             self.eat_all(&["that", "has", "one"]);
-            ALL_MONTHS
+            let is_limited = matches!(self.peek_at(1), Month(_)) && self.eat("from");
+            if is_limited { self.months()? } else { ALL_MONTHS }
         } else if self.eat("quarter") {
             QUARTER_STARTS
         } else if self.eat("week") || self.eat("year") && self.clause.last_months.is_some() {
