@@ -29,7 +29,7 @@ pub fn redact(line: &str) -> String {
         {
             text.replace_range(
                 secret.start() - whole.start()..secret.end() - whole.start(),
-                &"*".repeat(secret.len()),
+                &secret.as_str().replace(|c: char| c.is_ascii(), "*"),
             );
         }
         text

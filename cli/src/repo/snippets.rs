@@ -13,12 +13,14 @@ use super::files::shown;
 use super::redact::redact;
 use crate::terminal::printable;
 
-/// How much of a long line is shown on each side of the fault, and of a long fault.
+/// How much of a long line is shown after the fault, and of a long fault.
 const CONTEXT_BYTES: usize = 100;
+/// The renderer counts the column from the text that it is given, so that is cut only on a huge line.
+const MAX_LEAD_BYTES: usize = 4096;
 const MAX_REPEATS_NAMED: usize = 20;
 
 pub fn write(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> {
-    let renderer = Renderer::styled().term_width(4 * CONTEXT_BYTES);
+    let renderer = Renderer::styled();
     let file = |diagnostic: &Diagnostic| diagnostic.place.as_ref().map(|place| place.path().to_owned());
     for in_file in diagnostics.chunk_by(|a, b| a.place.is_some() && file(a) == file(b)) {
         for repeats in by_cause(in_file) {
@@ -58,10 +60,8 @@ fn describe<'a>(diagnostic: &'a Diagnostic, repeats: &[&Diagnostic]) -> Group<'a
         }
         Some(place) => {
             let (start, (line, span)) = (place.start(), excerpt(place, diagnostic.private_from));
-            let origin = Origin::path(plain(&shown(place.path()))).line(start.line).char_column(start.column);
-            let snippet =
-                Snippet::source(line).line_start(start.line).annotation(AnnotationKind::Primary.span(span));
-            group.element(origin).element(snippet)
+            let snippet = Snippet::source(line).path(plain(&shown(place.path()))).line_start(start.line);
+            group.element(snippet.annotation(AnnotationKind::Primary.span(span)))
         }
         None => group.element(Origin::path(plain(diagnostic.job.as_deref().unwrap_or("a job with no name")))),
     };
@@ -144,9 +144,10 @@ fn excerpt(place: &Place, private_from: Option<usize>) -> (String, Range<usize>)
     let start = snap(place.span.start);
     let end = snap(place.span.end.min(start + CONTEXT_BYTES));
     let shown_end = snap(private_from.unwrap_or(usize::MAX).clamp(end, end + CONTEXT_BYTES));
-    let shown_start = snap(start.saturating_sub(CONTEXT_BYTES));
+    let shown_start =
+        if start - line.start <= MAX_LEAD_BYTES { line.start } else { snap(start - CONTEXT_BYTES) };
     // Secrets are recognised by what stands before them, which may be out of view.
-    let searched_start = snap(shown_start.saturating_sub(100 * CONTEXT_BYTES));
+    let searched_start = snap(shown_start.saturating_sub(MAX_LEAD_BYTES));
     let redacted = redact(&text[searched_start..snap(shown_end + CONTEXT_BYTES)]);
     let part =
         |range: Range<usize>| plain(&redacted[range.start - searched_start..range.end - searched_start]);

@@ -18,7 +18,8 @@ pub struct Found {
     pub job: Job,
     /// The command, resource or entry that defines it.
     pub place: Place,
-    /// What the source calls it, where that is not the job's name: a function, a Terraform address.
+    /// What the source calls it, where that is not the job's name: a function, or a Terraform
+    /// resource after the modules that lead to it.
     pub label: Option<String>,
     /// It stands in a Markdown code block.
     pub example: bool,

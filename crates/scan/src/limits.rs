@@ -5,6 +5,8 @@ use std::cell::Cell;
 pub const MAX_FILE_BYTES: usize = 16 << 20;
 /// Brackets, blocks, substitutions, function calls or modules inside one another.
 pub const MAX_DEPTH: usize = 64;
+/// In one Terraform map: four times the jobs that Cloud Scheduler allows in a region.
+pub const MAX_MAP_ENTRIES: usize = 20_000;
 /// Variables, loops and aliases may expand to this much, plus `GROWTH` times the source's size.
 const BASE_EXPANSION: usize = 64 << 20;
 const GROWTH: usize = 32;
@@ -17,6 +19,7 @@ pub const JOB_WEIGHT: usize = 512;
 pub enum Limit {
     FileSize,
     Depth,
+    MapSize,
     Expansion,
 }
 
@@ -25,6 +28,7 @@ impl std::fmt::Display for Limit {
         match self {
             Self::FileSize => write!(f, "it is larger than {} MB", MAX_FILE_BYTES >> 20),
             Self::Depth => write!(f, "it nests more than {MAX_DEPTH} levels deep"),
+            Self::MapSize => write!(f, "it has a map of more than {MAX_MAP_ENTRIES} entries"),
             Self::Expansion => write!(
                 f,
                 "its variables, loops or aliases expand to more than {} MB plus {GROWTH} times its size",

@@ -4,15 +4,17 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use chrono::{DateTime, Utc};
-use cronvoy_core::finding::Finding;
+use cronvoy_core::finding::{Finding, Severity};
 use cronvoy_core::job::Field;
+use cronvoy_core::rules::job::missing_schedule;
 
 use crate::fix::{self, Edit, Proposal};
 use crate::found::{Found, Problem, Scan, Skipped};
 use crate::ignore::Ignores;
+use crate::rules::{misspelt_flag, wrong_flag};
 use crate::settings::Settings;
 use crate::source::Place;
-use crate::unit::Unit;
+use crate::unit::{Kind, Unit};
 
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
@@ -105,6 +107,17 @@ impl Linter<'_> {
         self.review_scan(scan, asked_about, ignores)
     }
 
+    /// An example in Markdown is often cut short or annotated, so only its schedule, its zone and the
+    /// names of its flags can fail a run.
+    fn weigh(&self, finding: Finding, place: &Place) -> Option<Finding> {
+        let is_certain = matches!(finding.field, Field::Schedule | Field::TimeZone)
+            && finding.rule != missing_schedule::RULE.id
+            || [misspelt_flag::DOC.id, wrong_flag::DOC.id].contains(&finding.rule);
+        let is_lenient =
+            finding.is_error() && !is_certain && Kind::of_path(place.path()) == Some(Kind::Markdown);
+        self.settings.weigh(if is_lenient { finding.severity(Severity::Warning) } else { finding })
+    }
+
     /// Only the first `asked_about` jobs are reported on.
     fn review_scan(&self, scan: Scan, asked_about: usize, mut ignores: Ignores) -> Review {
         let Scan { jobs, problems, mut skipped } = scan;
@@ -116,7 +129,8 @@ impl Linter<'_> {
             let wanted = index < asked_about && self.selection.wants(found);
             report.checked += usize::from(wanted && found.job.schedule.known().is_some());
             report.unchecked += usize::from(wanted && found.is_unchecked());
-            for finding in self.settings.judge(&found.job, self.now) {
+            let findings = self.settings.findings(&found.job, self.now);
+            for finding in findings.filter_map(|finding| self.weigh(finding, &found.place)) {
                 let edit = fix::smallest_edit(found, &finding);
                 let place = place_of(found, &finding, edit.as_ref());
                 if ignores.cover(finding.rule, &place, Some(&found.place))
@@ -158,7 +172,7 @@ impl Linter<'_> {
             if wanted
                 && !self.selection.excludes(place.path())
                 && !ignores.cover(finding.rule, &place, within.as_ref())
-                && let Some(finding) = self.settings.weigh(finding)
+                && let Some(finding) = self.weigh(finding, &place)
                 && seen.insert((place.key(), finding.rule, finding.message.clone()))
             {
                 let edit = replacement.map(|text| Edit { place: place.clone(), text });

@@ -29,12 +29,16 @@ pub struct Policy {
 impl Settings {
     /// The findings to report for a job, wherever it came from.
     pub fn judge(&self, job: &Job, now: DateTime<Utc>) -> Vec<Finding> {
+        self.findings(job, now).filter_map(|finding| self.weigh(finding)).collect()
+    }
+
+    /// Every finding about a job, at its rule's own severity.
+    pub(crate) fn findings(&self, job: &Job, now: DateTime<Utc>) -> impl Iterator<Item = Finding> + use<> {
         let policy = [
             rules::policy_zone::check(job, &self.policy),
             rules::policy_interval::check(job, &self.policy, now),
         ];
-        let findings = cronvoy_core::rules::check(job, now).into_iter().chain(policy.into_iter().flatten());
-        findings.filter_map(|finding| self.weigh(finding)).collect()
+        cronvoy_core::rules::check(job, now).into_iter().chain(policy.into_iter().flatten())
     }
 
     /// The finding at the team's severity, unless it is not to be reported.

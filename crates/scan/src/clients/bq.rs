@@ -50,9 +50,9 @@ pub fn read(arguments: &[Argument], invocation: &Invocation, place: &Place, scan
     let positionals: Vec<_> =
         parsed.positionals.iter().skip_while(|word| word.as_str() != verb).skip(1).collect();
     let expected = usize::from(verb != "mk");
-    let unseen =
-        parsed.open || positionals.len() > expected && positionals.iter().any(|word| !word.is_known());
-    let (update, keeps_schedule) = (verb == "update", verb == "update" && !unseen && !has("schedule"));
+    let hidden = positionals.len() > expected && positionals.iter().any(|word| !word.is_known());
+    let unseen = parsed.open || hidden;
+    let (update, keeps_schedule) = (verb == "update", verb == "update" && !hidden && !has("schedule"));
     let mut draft = Draft::new(scan, place.clone());
     let dropped = parsed.flags.iter().filter_map(|(name, _)| rules::dropped_flag::by_bq(verb, name));
     dropped.chain(parsed.problems).for_each(|problem| draft.report(problem));

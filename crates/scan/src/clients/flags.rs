@@ -48,7 +48,7 @@ pub fn subcommand<'a>(arguments: &'a [Argument], global: Names, count: usize) ->
     while let Some(word) = rest.next().filter(|_| words.len() < count) {
         match word.strip_prefix('-') {
             Some(flag) if takes_value(&[global], flag.trim_start_matches('-')) == Some(true) => {
-                drop(rest.next())
+                _ = rest.next()
             }
             Some(_) => {}
             None if matches!(word.as_str(), "alpha" | "beta") || words.is_empty() && !word.is_known() => {}

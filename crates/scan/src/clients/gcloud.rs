@@ -65,9 +65,10 @@ pub fn read(arguments: &[Argument], invocation: &Invocation, place: &Place, scan
     let name: Data = positionals.next().cloned().map_or(Data::Unknown, Data::from);
     let has = |flag| parsed.named(flag).next().is_some();
     let update = verb.as_str() == "update";
-    let unseen = parsed.open || positionals.any(|word| !word.is_known()) || has("flags-file");
+    let hidden = positionals.any(|word| !word.is_known()) || has("flags-file");
+    let unseen = parsed.open || hidden;
     // With neither a schedule nor a target, it only mentions the command.
-    let is_mention = !update && !unseen && !["schedule", "uri", "topic", "relative-url"].into_iter().any(has);
+    let is_mention = !update && !hidden && !["schedule", "uri", "topic", "relative-url"].into_iter().any(has);
     if has("help") || has("h") || is_mention {
         return;
     }
@@ -84,7 +85,7 @@ pub fn read(arguments: &[Argument], invocation: &Invocation, place: &Place, scan
     {
         draft.report(problem);
     }
-    let keeps_schedule = update && !unseen && !has("schedule");
+    let keeps_schedule = update && !hidden && !has("schedule");
     let flags = Data::map(with_cleared(parsed.flags), unseen || verb.as_str() != "create");
     parsed.problems.into_iter().for_each(|problem| draft.report(problem));
     let mut job = Job {

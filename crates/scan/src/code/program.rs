@@ -152,7 +152,10 @@ impl<'a> Program<'a> {
                 Data::atom(self.source(node).replace('_', ""), &self.place(node)?)
             }
             "null" | "undefined" | "none" => Data::Null,
-            "identifier" | "shorthand_property_identifier" => self.evaluate(self.constant(node)?, active),
+            // An empty constant is a blank to fill in.
+            "identifier" | "shorthand_property_identifier" => {
+                Some(self.evaluate(self.constant(node)?, active)).filter(|value| value.known() != Some(""))?
+            }
             "parenthesized_expression" | "as_expression" | "satisfies_expression" | "non_null_expression" => {
                 self.evaluate(*children(node).first()?, active)
             }

@@ -373,7 +373,9 @@ impl<'a> Parser<'a> {
         if !flags.strip_prefix("--").is_some_and(|name| name.starts_with(|c: char| c.is_ascii_lowercase())) {
             return false;
         }
-        self.flaws.push((Flaw::MissingBackslash, command.span.end..command.span.end));
+        if !self.flaws.iter().any(|(flaw, _)| *flaw == Flaw::MissingBackslash) {
+            self.flaws.push((Flaw::MissingBackslash, command.span.end..command.span.end));
+        }
         self.at = self.script.len() - flags.len();
         true
     }

@@ -14,18 +14,22 @@ use crate::text::{Quoting, Text};
 /// A reference takes several steps of evaluation, so this many count as one level of nesting.
 const STEPS_PER_LEVEL: usize = 8;
 
+const MAX_CHOICES: usize = 64;
+
 pub type Locals<'a> = HashMap<&'a str, (&'a File, &'a Expr)>;
 
 pub struct Evaluator<'a> {
     budget: &'a Budget,
     variables: Data,
     locals: &'a Locals<'a>,
-    /// Each local's value, and how deep its evaluation went.
-    cache: HashMap<(&'a str, Option<bool>), (Data, usize)>,
+    /// Each local's value, how deep its evaluation went, and `choices` after it.
+    cache: HashMap<(&'a str, Option<usize>), (Data, usize, usize)>,
     /// `each`, `count` and the variables of `for`, innermost last.
     pub bindings: Vec<(&'a str, Data)>,
-    /// The branch to take where a condition is not known.
-    pub assume: Option<bool>,
+    /// Which branch or entry to take where a condition or a key is not known.
+    assume: Option<usize>,
+    /// The most that any such choice had to choose from.
+    choices: usize,
     /// A key was missing, which `try` catches.
     failed: bool,
     depth: usize,
@@ -35,7 +39,18 @@ pub struct Evaluator<'a> {
 impl<'a> Evaluator<'a> {
     pub fn new(budget: &'a Budget, variables: Data, locals: &'a Locals<'a>) -> Self {
         let (cache, bindings) = (HashMap::new(), Vec::new());
-        Self { budget, variables, locals, cache, bindings, assume: None, failed: false, depth: 0, peak: 0 }
+        Self {
+            budget,
+            variables,
+            locals,
+            cache,
+            bindings,
+            assume: None,
+            choices: 0,
+            failed: false,
+            depth: 0,
+            peak: 0,
+        }
     }
 
     pub fn value(&mut self, file: &'a File, expr: &'a Expr) -> Data {
@@ -54,6 +69,24 @@ impl<'a> Evaluator<'a> {
         entries: impl Iterator<Item = &'a (Expr, Expr)>,
     ) -> Vec<(Text, Data)> {
         entries.map(|(key, value)| (self.text(file, key), self.value(file, value))).collect()
+    }
+
+    /// The values that an expression takes over the branches of an unknown condition, or the entries that
+    /// an unknown key may pick.
+    pub fn possible_values(&mut self, file: &'a File, expr: &'a Expr) -> Vec<Data> {
+        let mut values = Vec::new();
+        self.choices = 1;
+        while values.len() < self.choices.min(MAX_CHOICES) {
+            self.assume = Some(values.len());
+            values.push(self.value(file, expr));
+        }
+        self.assume = None;
+        values
+    }
+
+    fn choose(&mut self, among: usize) -> Option<usize> {
+        self.choices = self.choices.max(among);
+        self.assume?.checked_rem(among)
     }
 
     fn reach(&mut self, depth: usize) -> bool {
@@ -86,10 +119,12 @@ impl<'a> Evaluator<'a> {
             Kind::Object(entries) => Data::map(self.object(file, entries.iter()), false),
             Kind::Variable => self.bound(file.text(expr)).unwrap_or_default(),
             Kind::Traversal(parts) => self.traverse(file, parts),
-            Kind::Conditional(parts) => match self.value(file, &parts[0]).truth().or(self.assume) {
-                Some(holds) => self.value(file, &parts[if holds { 1 } else { 2 }]),
-                None => Data::Unknown,
-            },
+            Kind::Conditional(parts) => {
+                match self.value(file, &parts[0]).truth().or_else(|| Some(self.choose(2)? == 0)) {
+                    Some(holds) => self.value(file, &parts[if holds { 1 } else { 2 }]),
+                    None => Data::Unknown,
+                }
+            }
             Kind::Call(arguments) => self.call(file, expr, arguments),
             Kind::Not(inner) => {
                 self.value(file, inner).truth().map_or(Data::Unknown, |holds| Data::atom(!holds, &place()))
@@ -111,17 +146,18 @@ impl<'a> Evaluator<'a> {
     }
 
     fn local(&mut self, name: &'a str) -> Data {
-        if let Some((value, height)) = self.cache.get(&(name, self.assume)).cloned() {
+        if let Some((value, height, choices)) = self.cache.get(&(name, self.assume)).cloned() {
+            self.choices = self.choices.max(choices);
             self.reach(self.depth + height);
             return value;
         }
         let Some(&(file, expr)) = self.locals.get(name) else { return Data::Unknown };
         // A local that refers to itself finds this, which ends the cycle.
-        self.cache.insert((name, self.assume), (Data::Unknown, 0));
+        self.cache.insert((name, self.assume), (Data::Unknown, 0, 0));
         let outer =
             (std::mem::take(&mut self.bindings), std::mem::replace(&mut self.peak, self.depth), self.failed);
         let value = self.value(file, expr);
-        self.cache.insert((name, self.assume), (value.clone(), self.peak - self.depth));
+        self.cache.insert((name, self.assume), (value.clone(), self.peak - self.depth, self.choices));
         (self.bindings, self.peak, self.failed) = (outer.0, self.peak.max(outer.1), outer.2);
         value
     }
@@ -137,7 +173,11 @@ impl<'a> Evaluator<'a> {
         };
         for step in steps {
             let key = self.value(file, step);
-            let Some(key) = key.known() else { return Data::Unknown };
+            let Some(key) = key.known() else {
+                let index = self.choose(value.entries().len());
+                value = index.map_or(Data::Unknown, |index| value.entries()[index].1.clone());
+                continue;
+            };
             let next = match &value {
                 Data::List(items) => key.parse().ok().and_then(|index: usize| items.get(index)),
                 Data::Map(map) if map.open || value.has(key) => Some(value.get(key)),

@@ -14,11 +14,11 @@ use cronvoy_core::job::Field;
 use evaluate::{Evaluator, Locals};
 pub use layout::{Group, Outline, groups};
 use module::{Instance, Module, Walk};
-use syntax::File;
+use syntax::{File, Refusal};
 
 use crate::data::Data;
 use crate::found::{Found, Scan};
-use crate::limits::{Budget, Limit};
+use crate::limits::Budget;
 use crate::source::Source;
 use crate::text::Text;
 
@@ -86,9 +86,7 @@ pub fn read(sources: &[Arc<Source>], chosen: &[Arc<Source>], scan: &mut Scan) {
     let mut owned: HashMap<&Path, Vec<&Variables>> = HashMap::new();
     for file in &variable_files {
         let owners = layout::owners(&file.source.path, &folders).into_iter();
-        for owner in
-            owners.filter(|owner| file.source.path.starts_with(owner) || declares_all(&modules[owner], file))
-        {
+        for owner in owners.filter(|owner| is_for(file, owner, &modules[owner])) {
             owned.entry(owner).or_default().push(file);
         }
     }
@@ -124,18 +122,18 @@ pub fn read(sources: &[Arc<Source>], chosen: &[Arc<Source>], scan: &mut Scan) {
 }
 
 fn parse(source: &Arc<Source>, scan: &mut Scan) -> Option<File> {
-    let report = |(place, cause): &(_, String)| {
-        let sets_schedule =
-            |line: &str| line.split_once('=').is_some_and(|(key, _)| key.trim().ends_with("schedule"));
-        let holds_jobs = JOB_RESOURCES.iter().any(|kind| source.text.contains(kind))
-            || source.text.lines().any(sets_schedule);
-        match holds_jobs {
-            true if cause.contains("depth") => scan.refuse(source, Limit::Depth),
-            true => scan.unparsed(Clone::clone(place), "HCL", cause),
-            false => {}
-        }
+    let sets_schedule =
+        |line: &str| line.split_once('=').is_some_and(|(key, _)| key.trim().ends_with("schedule"));
+    let holds_jobs = || {
+        JOB_RESOURCES.iter().any(|kind| source.text.contains(kind)) || source.text.lines().any(sets_schedule)
     };
-    File::parse(source).inspect_err(report).ok()
+    match File::parse(source) {
+        Ok(file) => return Some(file),
+        Err(Refusal::Limit(limit)) => scan.refuse(source, limit),
+        Err(Refusal::Syntax(place, cause)) if holds_jobs() => scan.unparsed(place, "HCL", &cause),
+        Err(Refusal::Syntax(..)) => {}
+    }
+    None
 }
 
 fn variables(source: &Arc<Source>, budget: &Budget, scan: &mut Scan) -> Variables {
@@ -155,11 +153,14 @@ fn variables(source: &Arc<Source>, budget: &Budget, scan: &mut Scan) -> Variable
     Variables { source: Arc::clone(source), values }
 }
 
-fn declares_all(module: &Module, file: &Variables) -> bool {
+/// A file under the module is for it if it sets any of its variables, which a backend's settings don't.
+/// A file elsewhere has to set nothing else.
+fn is_for(file: &Variables, folder: &Path, module: &Module) -> bool {
     let declared: HashSet<&str> = module.of_kind("variable").map(|(_, block)| block.name.as_str()).collect();
-    file.values.as_ref().is_some_and(|values| {
-        !values.is_empty() && values.iter().all(|(name, _)| declared.contains(name.as_str()))
-    })
+    let is_inside = file.source.path.starts_with(folder);
+    let Some(values) = &file.values else { return is_inside };
+    let matches = values.iter().filter(|(name, _)| declared.contains(name.as_str())).count();
+    matches > 0 && (is_inside || matches == values.len())
 }
 
 /// Later files win. One that does not parse may set anything.

@@ -135,7 +135,7 @@ impl<'a> Walk<'a> {
         mut visit: impl FnMut(&mut Self, &mut Evaluator<'a>, &Instance),
     ) {
         let place = Place::new(&file.source, block.header.clone());
-        let address = format!("{}{}.{}", parent.address, block.kind, block.name);
+        let address = format!("{}{}", parent.address, block.name);
         let budget = self.budget;
         let mut run =
             |evaluator: &mut Evaluator<'a>, binding: Option<(&'a str, Data)>, key: &str, inactive: bool| {
@@ -190,16 +190,13 @@ impl<'a> Walk<'a> {
         let Some(index) = entries.iter().position(|(key, _)| key.as_str() == "schedule") else {
             return self.job(entries, file, block, instance);
         };
-        // Where an unknown condition picks the schedule, both of its branches are jobs.
+        // Where something unknown picks among schedules, each of them is a job.
         let mut schedules = vec![entries[index].1.clone()];
         if let Some(expr) = file.attribute(block, "schedule").filter(|_| schedules[0].known().is_none()) {
-            let branches = [Some(true), Some(false)].map(|assume| {
-                evaluator.assume = assume;
-                evaluator.value(file, expr)
-            });
-            evaluator.assume = None;
-            if branches.iter().any(|schedule| schedule.known().is_some_and(|text| !text.is_empty())) {
-                schedules = branches.into();
+            let mut possible = evaluator.possible_values(file, expr);
+            possible.retain(|schedule| schedule.known().is_some_and(|text| text.contains(' ')));
+            if !possible.is_empty() {
+                schedules = possible;
             }
         }
         let is_literal = file

@@ -1,5 +1,6 @@
 //! The blocks that bear on jobs, in a form a tenth the size of the parser's own.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use hcl_edit::structure::{self, Body, Structure};
 use hcl_edit::template::Element;
 
 use super::JOB_RESOURCES;
+use crate::limits::{Limit, MAX_MAP_ENTRIES};
 use crate::source::{Place, Source};
 use crate::text::{Quoting, Text};
 
@@ -86,22 +88,26 @@ impl File {
         block.body.iter().find(|(key, _)| self.text(key) == name).map(|(_, value)| value)
     }
 
-    pub fn parse(source: &Arc<Source>) -> Result<Self, (Place, String)> {
+    pub fn parse(source: &Arc<Source>) -> Result<Self, Refusal> {
         let text = &source.text;
+        if has_oversize_map(text) {
+            return Err(Refusal::Limit(Limit::MapSize));
+        }
         let mut blocks = Vec::new();
         let (mut start, mut size) = (source.body().start, CHUNK);
         while start < text.len() {
             let end = chunk_end(text, start + size);
-            match hcl_edit::parser::parse_body(&text[start..end]) {
+            match parse_body(&text[start..end]) {
                 Ok(body) => {
                     Converter { source, base: start }.top_level(&body, &mut blocks);
                     (start, size) = (end, CHUNK);
                 }
+                Err(error) if error.message().contains("depth") => return Err(Refusal::Limit(Limit::Depth)),
                 // The cut may have fallen inside a heredoc.
                 Err(_) if end < text.len() => size = (end - start) * 2,
                 Err(error) => {
                     let at = crate::text::floor_boundary(text, start + error.location().offset());
-                    return Err((Place::new(source, at..at), error.message().to_owned()));
+                    return Err(Refusal::Syntax(Place::new(source, at..at), error.message().to_owned()));
                 }
             }
         }
@@ -109,12 +115,53 @@ impl File {
     }
 }
 
-/// The end of the first line past `from` that closes a top-level block.
+pub enum Refusal {
+    Syntax(Place, String),
+    Limit(Limit),
+}
+
+/// Terraform lets a map repeat a key, and the parser does not. So it is shown another name of the same
+/// length there; keys are read from the file itself.
+fn parse_body(text: &str) -> Result<Body, hcl_edit::parser::Error> {
+    let mut text = Cow::Borrowed(text);
+    for letter in ('A'..='Z').chain('a'..='z') {
+        let error = match hcl_edit::parser::parse_body(&text) {
+            Err(error) if error.message().contains("redefined object key") => error,
+            result => return result,
+        };
+        let start = error.location().offset();
+        let key = text.get(start..).and_then(|rest| match rest.strip_prefix('"') {
+            Some(inner) => Some(inner.find('"')? + 2).filter(|&length| !rest[..length].contains(['$', '\\'])),
+            None => rest.find(|c: char| !c.is_alphanumeric() && !"_-".contains(c)),
+        });
+        let length = key.ok_or(error)?;
+        text.to_mut().replace_range(start..start + length, &letter.to_string().repeat(length));
+    }
+    hcl_edit::parser::parse_body(&text)
+}
+
+/// The parser compares each key of a map with all before it.
+fn has_oversize_map(text: &str) -> bool {
+    let (mut entries, mut in_string) = (Vec::new(), false);
+    text.len() > MAX_MAP_ENTRIES
+        && text.bytes().any(|byte| {
+            match byte {
+                b'"' => in_string = !in_string,
+                b'\n' => in_string = false,
+                _ if in_string => {}
+                b'{' => entries.push(0),
+                b'}' => entries.truncate(entries.len().saturating_sub(1)),
+                b'=' | b':' => entries.last_mut().into_iter().for_each(|count| *count += 1),
+                _ => {}
+            }
+            entries.last().is_some_and(|&count| count > MAX_MAP_ENTRIES)
+        })
+}
+
+/// Where the first resource past `from` starts.
 fn chunk_end(text: &str, from: usize) -> usize {
     let rest = text.as_bytes().get(from..).unwrap_or_default();
-    let line_end = memchr::memmem::find(rest, b"\n}")
-        .and_then(|at| Some(at + 2 + memchr::memchr(b'\n', &rest[at + 1..])?));
-    line_end.map_or(text.len(), |end| from + end)
+    memchr::memmem::find(rest, b"\nresource \"").map_or(text.len(), |at| from + at + 1)
 }
 
 struct Converter<'a> {
@@ -265,7 +312,11 @@ impl Converter<'_> {
 
     fn key(&self, key: &ObjectKey) -> Expr {
         match key {
-            ObjectKey::Ident(name) => self.at(self.span(name.span()), Kind::Verbatim),
+            ObjectKey::Ident(name) => {
+                let span = self.span(name.span());
+                let quotes = usize::from(self.source.text[span.clone()].starts_with('"'));
+                self.at(span.start + quotes..span.end - quotes, Kind::Verbatim)
+            }
             ObjectKey::Expression(expr) => self.expr(expr),
         }
     }

@@ -24,14 +24,13 @@ pub fn is_promising(bytes: &[u8]) -> bool {
 }
 
 pub fn read(source: &Arc<Source>, budget: &Budget, scan: &mut Scan) {
-    let prepared = prepare::prepare(Text::whole(source));
-    let parsed = documents(&prepared.text, prepared.open, budget, |document| {
-        manifests::app_engine(&document, scan);
-        manifests::github(&document, scan);
-        manifests::kubernetes(&document, scan);
-        pipelines::github(&document, budget, scan);
-        pipelines::cloud_build(&document, budget, scan);
-    });
+    let mut prepared = prepare::prepare(Text::whole(source));
+    let mut parsed = read_documents(&prepared, budget, scan);
+    if parsed.as_ref().is_err_and(|error| error.cause.contains("indentation")) {
+        *scan = Scan::default();
+        prepared.text = prepare::indent_closing_brackets(&prepared.text);
+        parsed = read_documents(&prepared, budget, scan);
+    }
     let schedules = scan.jobs.iter().filter_map(|found| found.place_of(Field::Schedule, None));
     let unquoted = schedules.filter(|place| prepared.unquoted.contains(&place.span.start));
     scan.problems.extend(unquoted.map(rules::unquoted_schedule::in_yaml));
@@ -43,6 +42,16 @@ pub fn read(source: &Arc<Source>, budget: &Budget, scan: &mut Scan) {
     } else if let Some(place) = prepared.text.place_of(error.at..error.at) {
         scan.unparsed(place, "YAML", &error.cause);
     }
+}
+
+fn read_documents(prepared: &prepare::Prepared, budget: &Budget, scan: &mut Scan) -> Result<(), tree::Error> {
+    documents(&prepared.text, prepared.open, budget, |document| {
+        manifests::app_engine(&document, scan);
+        manifests::github(&document, scan);
+        manifests::kubernetes(&document, scan);
+        pipelines::github(&document, budget, scan);
+        pipelines::cloud_build(&document, budget, scan);
+    })
 }
 
 fn seems_to_hold_schedule(text: &str) -> bool {

@@ -38,6 +38,19 @@ pub fn prepare(original: Text) -> Prepared {
     prepared
 }
 
+/// Google's and Kubernetes' parsers let a closing bracket stand level with its key, though YAML does not.
+pub fn indent_closing_brackets(text: &Text) -> Text {
+    let mut indented = Text::default();
+    for line in text.split_inclusive('\n') {
+        let span = text.span_of(line);
+        if line.trim_start().starts_with([']', '}']) {
+            indented.push(&text.slice(span.start..span.start).becomes("    "));
+        }
+        indented.push_slice(text, span);
+    }
+    indented
+}
+
 /// A value that YAML would take for an alias, or refuse.
 fn unquoted_schedule(line: &str) -> Option<&str> {
     let entry = line.trim_start_matches([' ', '-']);
