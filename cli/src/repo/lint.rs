@@ -6,12 +6,13 @@ use std::sync::Arc;
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 use cronvoy_core::finding::Severity;
+use cronvoy_core::words;
 use cronvoy_scan::{Diagnostic, Linter, Report, Settings, Skipped, Unit};
 
 use super::files::{self, shown};
-use super::{Inputs, Workspace, annotations, count, snippets, write_out};
+use super::{Inputs, Workspace, annotations, count, one_line, snippets, write_out};
 use crate::Outcome;
-use crate::terminal::{self, printable};
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -69,11 +70,8 @@ pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
     }
     if !all.changed_files.is_empty() {
         all.changed_files.sort();
-        terminal::remark(&printable(&format!(
-            "Made {} in {}.\n",
-            count(all.edits, "edit"),
-            all.changed_files.join(", ")
-        )));
+        let files = one_line(&all.changed_files.join(", "));
+        terminal::remark(&format!("Made {} in {files}.\n", count(all.edits, "edit")));
     }
     let outcome = print(all.report, args)?;
     all.failure.map_or(Ok(outcome), Err)
@@ -127,7 +125,7 @@ pub fn name_skipped(skipped: &[Skipped]) {
         .iter()
         .map(|file| format!("Not checked: {}, as {}.", shown(&file.path), file.reason))
         .collect();
-    lines.iter().for_each(|line| terminal::remark(&format!("{}\n", printable(&line.replace('\n', " ")))));
+    lines.iter().for_each(|line| terminal::remark(&format!("{}\n", one_line(line))));
 }
 
 fn summary(report: &Report) -> String {
@@ -145,7 +143,7 @@ fn summary(report: &Report) -> String {
     };
     let fixable = report.diagnostics.iter().filter(|diagnostic| diagnostic.edit.is_some()).count();
     if fixable > 0 {
-        summary += &format!(" --fix can mend {fixable}.");
+        summary += &format!(" --fix can mend {}.", words::grouped(fixable as u64));
     }
     if report.unchecked > 0 {
         summary += &format!(

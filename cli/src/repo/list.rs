@@ -13,9 +13,9 @@ use serde::Serialize;
 
 use super::files::shown;
 use super::lint::name_skipped;
-use super::{Inputs, Workspace, count, write_array, write_out};
+use super::{Inputs, Workspace, count, one_line, write_array, write_out};
 use crate::Outcome;
-use crate::terminal::{self, BOLD, DIM, printable};
+use crate::terminal::{self, BOLD, DIM};
 
 /// A longer cell is printed whole, but doesn't widen its column for every other row.
 const MAX_COLUMN: usize = 40;
@@ -132,7 +132,7 @@ impl<'a> Entry<'a> {
     fn cells(self) -> [String; 4] {
         let line = self.found.map(|found| found.place.start().line.to_string()).unwrap_or_default();
         let schedule = self.job.schedule.text().unwrap_or(if self.is_unresolved() { "?" } else { "-" });
-        [&line, self.job.service.id(), self.name().unwrap_or("-"), schedule].map(one_line)
+        [&line, self.job.service.id(), self.name().unwrap_or("-"), schedule].map(|cell| one_line(cell.trim()))
     }
 
     fn description(self, now: DateTime<Utc>) -> String {
@@ -195,10 +195,6 @@ fn zone(context: &Context) -> String {
         None if context.service == Service::Composer => " (Airflow's default zone)".to_owned(),
         None => " (the host's zone)".to_owned(),
     }
-}
-
-fn one_line(text: &str) -> String {
-    printable(text.trim()).replace(['\n', '\t'], " ")
 }
 
 fn table(out: &mut dyn Write, entries: &[Entry], now: DateTime<Utc>) -> io::Result<()> {

@@ -74,6 +74,11 @@ fn write_array(out: &mut dyn Write, items: impl Iterator<Item = impl serde::Seri
     out.write_all(if is_empty { b"[]\n" } else { b"\n]\n" })
 }
 
+/// Users' text, unable to act on a terminal or to start a line that a CI runner would obey.
+fn one_line(text: &str) -> String {
+    crate::terminal::printable(text).replace(['\n', '\t'], " ")
+}
+
 fn count(number: usize, noun: &str) -> String {
     cronvoy_core::words::count(number as u64, noun)
 }

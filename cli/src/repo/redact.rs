@@ -29,10 +29,15 @@ pub fn redact(line: &str) -> String {
         {
             text.replace_range(
                 secret.start() - whole.start()..secret.end() - whole.start(),
-                &secret.as_str().replace(|c: char| c.is_ascii(), "*"),
+                &starred(secret.as_str()),
             );
         }
         text
     };
     SECRET.replace_all(line, hide).into_owned()
+}
+
+/// Hides letters and digits. Marks stay, so that a fault among them can still be seen.
+pub fn starred(text: &str) -> String {
+    text.replace(|c: char| c.is_ascii_alphanumeric(), "*")
 }

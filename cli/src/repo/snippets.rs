@@ -10,8 +10,8 @@ use cronvoy_core::job::Field;
 use cronvoy_scan::{Diagnostic, Place};
 
 use super::files::shown;
-use super::redact::redact;
-use crate::terminal::printable;
+use super::one_line;
+use super::redact::{redact, starred};
 
 /// How much of a long line is shown after the fault, and of a long fault.
 const CONTEXT_BYTES: usize = 100;
@@ -53,25 +53,23 @@ fn describe<'a>(diagnostic: &'a Diagnostic, repeats: &[&Diagnostic]) -> Group<'a
         Severity::Warning => Level::WARNING,
         Severity::Note => Level::NOTE,
     };
-    let mut group = Group::with_title(level.primary_title(message(diagnostic)).id(finding.rule));
+    let mut group = Group::with_title(level.primary_title(one_line(&message(diagnostic))).id(finding.rule));
     group = match &diagnostic.place {
         Some(place) if place.source.text.is_empty() => {
-            group.element(Origin::path(plain(&shown(place.path()))))
+            group.element(Origin::path(one_line(&shown(place.path()))))
         }
         Some(place) => {
-            let (start, (line, span)) = (place.start(), excerpt(place, diagnostic.private_from));
-            let snippet = Snippet::source(line).path(plain(&shown(place.path()))).line_start(start.line);
+            let (start, (line, span)) = (place.start(), excerpt(place, &diagnostic.private));
+            let snippet = Snippet::source(line).path(one_line(&shown(place.path()))).line_start(start.line);
             group.element(snippet.annotation(AnnotationKind::Primary.span(span)))
         }
-        None => group.element(Origin::path(plain(diagnostic.job.as_deref().unwrap_or("a job with no name")))),
+        None => {
+            group.element(Origin::path(one_line(diagnostic.job.as_deref().unwrap_or("a job with no name"))))
+        }
     };
     let notes = [used_by(diagnostic), also_at(diagnostic, repeats)].into_iter().flatten();
-    let advice = advice(diagnostic).map(|advice| Level::HELP.message(plain(&advice)));
-    group.elements(notes.map(|note| Level::NOTE.message(plain(&note)))).elements(advice)
-}
-
-fn plain(text: &str) -> String {
-    printable(text).into_owned()
+    let advice = advice(diagnostic).map(|advice| Level::HELP.message(one_line(&advice)));
+    group.elements(notes.map(|note| Level::NOTE.message(one_line(&note)))).elements(advice)
 }
 
 /// A request's address, headers and body are where credentials are kept.
@@ -132,7 +130,7 @@ fn also_at(first: &Diagnostic, repeats: &[&Diagnostic]) -> Option<String> {
 }
 
 /// The first line of a place, cut to a readable length, and the part of that to underline.
-fn excerpt(place: &Place, private_from: Option<usize>) -> (String, Range<usize>) {
+fn excerpt(place: &Place, private: &[Range<usize>]) -> (String, Range<usize>) {
     let text = &place.source.text;
     let line = place.source.line_span(place.start().line).unwrap_or(place.span.clone());
     let snap = |at: usize| {
@@ -143,14 +141,19 @@ fn excerpt(place: &Place, private_from: Option<usize>) -> (String, Range<usize>)
     };
     let start = snap(place.span.start);
     let end = snap(place.span.end.min(start + CONTEXT_BYTES));
-    let shown_end = snap(private_from.unwrap_or(usize::MAX).clamp(end, end + CONTEXT_BYTES));
+    let shown_end = snap(end + CONTEXT_BYTES);
     let shown_start =
         if start - line.start <= MAX_LEAD_BYTES { line.start } else { snap(start - CONTEXT_BYTES) };
     // Secrets are recognised by what stands before them, which may be out of view.
     let searched_start = snap(shown_start.saturating_sub(MAX_LEAD_BYTES));
-    let redacted = redact(&text[searched_start..snap(shown_end + CONTEXT_BYTES)]);
+    let mut redacted = redact(&text[searched_start..snap(shown_end + CONTEXT_BYTES)]);
+    for span in private {
+        let [from, to] =
+            [span.start, span.end].map(|at| at.saturating_sub(searched_start).min(redacted.len()));
+        redacted.replace_range(from..to, &starred(&redacted[from..to]));
+    }
     let part =
-        |range: Range<usize>| plain(&redacted[range.start - searched_start..range.end - searched_start]);
+        |range: Range<usize>| one_line(&redacted[range.start - searched_start..range.end - searched_start]);
     let before = format!("{}{}", if shown_start > line.start { "…" } else { "" }, part(shown_start..start));
     let (fault, after) = (part(start..end), part(end..shown_end));
     let span = before.len()..before.len() + fault.len();

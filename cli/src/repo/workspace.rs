@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, anyhow};
+use cronvoy_scan::limits::STACK_BYTES;
 use cronvoy_scan::terraform::{self, Group, Outline};
 use cronvoy_scan::{Kind, Scan, Selection, Settings, Source, Unit};
 use ignore::{WalkBuilder, WalkState};
@@ -15,8 +16,6 @@ use super::Inputs;
 use super::config::Config;
 use super::files::{self, Unread, absolute};
 
-/// The parsers recurse, to a bounded depth, and need more than a thread has by default.
-const STACK_BYTES: usize = 32 << 20;
 /// Folders of version control and of other people's code.
 const NEVER_WALKED: [&str; 7] =
     [".git", ".hg", ".terraform", ".terragrunt-cache", "node_modules", "site-packages", "__pycache__"];
@@ -52,9 +51,11 @@ impl Workspace {
         let outermost: Vec<&Path> = paths
             .iter()
             .map(PathBuf::as_path)
-            .filter(|path| !path.ancestors().skip(1).any(|above| paths.contains(above)))
+            .filter(|path| path.is_file() || !path.ancestors().skip(1).any(|above| paths.contains(above)))
             .collect();
         let Walked { mut units, mut outlines, mut unread } = walk(&outermost, &config, false);
+        units.sort_by(|a, b| a.sources[0].path.cmp(&b.sources[0].path));
+        units.dedup_by(|a, b| a.sources[0].path == b.sources[0].path);
         // A job's values and callers can be anywhere in its repository.
         if !outlines.is_empty() {
             let roots: BTreeSet<PathBuf> = outermost
@@ -66,6 +67,7 @@ impl Workspace {
                 walk(&roots.iter().map(PathBuf::as_path).collect::<Vec<_>>(), &config, true).outlines,
             );
         }
+        follow_calls(&mut outlines);
         let chosen = inputs.var_file.iter().map(|path| {
             files::terraform_source(&absolute(path))
                 .map_err(|cause| anyhow!("cannot use {}: {}", path.display(), cause.reason()))
@@ -179,10 +181,11 @@ fn walk(roots: &[&Path], config: &Config, only_terraform: bool) -> Walked {
             let mut buffer = Vec::with_capacity(1 << 16);
             Box::new(move |entry| {
                 match entry.as_ref().map(|entry| (entry, entry.file_type())) {
-                    Ok((entry, Some(kind))) if kind.is_dir() => {
-                        if entry.depth() > 0 && NEVER_WALKED.iter().any(|name| entry.file_name() == *name) {
-                            return WalkState::Skip;
-                        }
+                    Ok((entry, _))
+                        if entry.depth() > 0
+                            && NEVER_WALKED.iter().any(|name| entry.file_name() == *name) =>
+                    {
+                        return WalkState::Skip;
                     }
                     Ok((entry, Some(kind))) if kind.is_file() || kind.is_symlink() => {
                         visit(entry.path(), kind.is_symlink(), &mut buffer)
@@ -200,18 +203,35 @@ fn walk(roots: &[&Path], config: &Config, only_terraform: bool) -> Walked {
     walked.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner())
 }
 
-/// Reads a group's files. Terraform loads all that are in a folder, even those that git ignores.
-fn load(group: &Group, chosen: &[Arc<Source>]) -> (Unit, Scan) {
-    let in_folders = group
-        .folders
-        .iter()
-        .filter_map(|folder| fs::read_dir(folder).ok())
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    let automatic = in_folders.filter(|path| {
+/// Terraform loads all of these that are in a folder, even those that git ignores.
+fn terraform_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter(|path| {
         Kind::of_path(path) == Some(Kind::Terraform) && terraform::loads_by_itself(path) && path.is_file()
-    });
+    })
+}
+
+/// Adds the modules that are called from the folders walked, but lie outside them.
+fn follow_calls(outlines: &mut Vec<Outline>) {
+    let mut pending: Vec<PathBuf> = outlines.iter().flat_map(|file| file.calls.clone()).collect();
+    let walked: HashSet<PathBuf> =
+        outlines.iter().filter_map(|file| Some(file.path.parent()?.to_owned())).collect();
+    // By their real paths, since a link can give one folder endless names.
+    let mut followed = HashSet::new();
+    while let Some(folder) = pending.pop() {
+        if walked.contains(&folder) || !fs::canonicalize(&folder).is_ok_and(|real| followed.insert(real)) {
+            continue;
+        }
+        for source in terraform_files(&folder).filter_map(|path| files::terraform_source(&path).ok()) {
+            let outline = Outline::new(source.path.clone(), source.text.as_bytes());
+            pending.extend(outline.calls.clone());
+            outlines.push(outline);
+        }
+    }
+}
+
+fn load(group: &Group, chosen: &[Arc<Source>]) -> (Unit, Scan) {
+    let automatic = group.folders.iter().flat_map(|folder| terraform_files(folder));
     let paths: BTreeSet<PathBuf> = automatic.chain(group.variable_files.iter().cloned()).collect();
     let mut unit = Unit { kind: Kind::Terraform, sources: Vec::new(), chosen: chosen.to_vec() };
     let mut unread = Scan::default();

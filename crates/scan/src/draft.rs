@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use cronvoy_core::duration;
 use cronvoy_core::job::{Field, Job, Pairs, Value};
+use cronvoy_core::rules::job::literal_credential::is_credential_header;
 
 use crate::data::Data;
-use crate::found::{Found, Problem, Scan};
+use crate::found::{Found, Problem, Role, Scan};
 use crate::placeholder::is_placeholder;
 use crate::rules;
 use crate::source::Place;
@@ -15,7 +16,7 @@ use crate::text::{Piece, Text};
 pub struct Draft<'a> {
     scan: &'a mut Scan,
     place: Place,
-    fields: Vec<(Field, u32)>,
+    roles: Vec<(Role, u32)>,
     pieces: Vec<Piece>,
 }
 
@@ -24,7 +25,7 @@ pub type DurationSyntax = fn(&str) -> Result<Duration, String>;
 
 impl<'a> Draft<'a> {
     pub fn new(scan: &'a mut Scan, place: Place) -> Self {
-        Self { scan, place, fields: Vec::new(), pieces: Vec::new() }
+        Self { scan, place, roles: Vec::new(), pieces: Vec::new() }
     }
 
     pub fn report(&mut self, problem: Problem) {
@@ -33,8 +34,12 @@ impl<'a> Draft<'a> {
 
     /// Findings about `field` will point at `text`.
     pub fn mark(&mut self, field: Field, text: &Text) {
+        self.note(Role::Field(field), text);
+    }
+
+    fn note(&mut self, role: Role, text: &Text) {
         self.pieces.extend_from_slice(text.pieces());
-        self.fields.push((field, self.pieces.len() as u32));
+        self.roles.push((role, self.pieces.len() as u32));
     }
 
     pub fn text(&mut self, field: Field, data: &Data) -> Value<String> {
@@ -95,6 +100,8 @@ impl<'a> Draft<'a> {
         if let Some((key, _)) = data.entries().first() {
             self.mark(field, key);
         }
+        let private = data.entries().iter().filter(|(key, _)| !is_harmless(field, key));
+        private.filter_map(|(_, value)| value.text()).for_each(|value| self.note(Role::Private, value));
         match data {
             Data::Null => Value::Absent,
             Data::Map(map) if !map.open => {
@@ -126,7 +133,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn finish(self, job: Job) -> &'a mut Found {
-        let Self { scan, place, fields, pieces } = self;
+        let Self { scan, place, roles, pieces } = self;
         scan.jobs.push(Found {
             job,
             place,
@@ -136,12 +143,21 @@ impl<'a> Draft<'a> {
             keeps_schedule: false,
             inactive: false,
             environment: None,
+            callers: Box::default(),
             extras: Vec::new(),
             // Copied, not shrunk in place, which would leave a gap in the heap after every job.
-            fields: fields.as_slice().into(),
+            roles: roles.as_slice().into(),
             pieces: pieces.as_slice().into(),
         });
         scan.jobs.last_mut().expect("a job was just added")
+    }
+}
+
+/// Whether a header's or a parameter's value may be shown.
+fn is_harmless(field: Field, key: &str) -> bool {
+    match field {
+        Field::Params => !is_credential_header(key),
+        _ => key.eq_ignore_ascii_case("content-type"),
     }
 }
 

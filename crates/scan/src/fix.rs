@@ -6,7 +6,7 @@ use std::sync::Arc;
 use cronvoy_core::finding::Finding;
 use cronvoy_core::job::{Field, Job, Value};
 
-use crate::found::Found;
+use crate::found::{Found, Role};
 use crate::lint::{Linter, Report, Review};
 use crate::source::{Place, Source};
 use crate::text::{self, Quoting};
@@ -76,20 +76,20 @@ pub(crate) fn smallest_edit(found: &Found, finding: &Finding) -> Option<Edit> {
 
 /// The edits that every job fed by the edited text asks for.
 pub(crate) fn agreed(jobs: &[Found], proposals: &[Proposal]) -> HashSet<EditKey> {
-    let mut backers: BTreeMap<EditKey, HashSet<(usize, Field)>> = BTreeMap::new();
+    let mut backers: BTreeMap<EditKey, HashSet<(usize, Role)>> = BTreeMap::new();
     for proposal in proposals {
-        backers.entry(proposal.edit.key()).or_default().insert((proposal.job, proposal.field));
+        backers.entry(proposal.edit.key()).or_default().insert((proposal.job, Role::Field(proposal.field)));
     }
     let mut vetoed = HashSet::new();
     for (index, found) in jobs.iter().enumerate().filter(|_| !backers.is_empty()) {
-        for (field, piece) in
-            found.origins().flat_map(|(field, pieces)| pieces.iter().map(move |piece| (field, piece)))
+        for (role, piece) in
+            found.origins().flat_map(|(role, pieces)| pieces.iter().map(move |piece| (role, piece)))
         {
             let (source, span) = (Arc::as_ptr(&piece.source), piece.span());
             let inside = backers
                 .range(((source, span.start, 0), String::new())..((source, span.end + 1, 0), String::new()));
             vetoed
-                .extend(inside.filter(|(_, backers)| !backers.contains(&(index, field))).map(|(key, _)| key));
+                .extend(inside.filter(|(_, backers)| !backers.contains(&(index, role))).map(|(key, _)| key));
         }
     }
     backers.keys().filter(|key| !vetoed.contains(key)).cloned().collect()

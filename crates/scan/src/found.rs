@@ -31,21 +31,31 @@ pub struct Found {
     pub inactive: bool,
     /// The `.tfvars` file, of those Terraform does not load by itself, that it was evaluated with.
     pub environment: Option<Arc<Source>>,
+    /// The files of the `module` blocks that lead to it.
+    pub(crate) callers: Box<[Arc<Source>]>,
     /// Settings for which `Job` has no place, each as a noun phrase.
     pub extras: Vec<String>,
-    pub(crate) fields: Box<[(Field, u32)]>,
-    /// The pieces of each of `fields` in turn; the number there says where they end.
+    pub(crate) roles: Box<[(Role, u32)]>,
+    /// The pieces of each of `roles` in turn; the number there says where they end.
     pub(crate) pieces: Box<[Piece]>,
+}
+
+/// What a value is to its job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Role {
+    Field(Field),
+    /// The value of a header or the like, which is never pointed at or shown.
+    Private,
 }
 
 impl Found {
     pub(crate) fn origin(&self, field: Field) -> &[Piece] {
-        self.origins().find(|(name, _)| *name == field).map_or(&[], |(_, pieces)| pieces)
+        self.origins().find(|(role, _)| *role == Role::Field(field)).map_or(&[], |(_, pieces)| pieces)
     }
 
-    pub(crate) fn origins(&self) -> impl Iterator<Item = (Field, &[Piece])> {
-        self.fields.iter().scan(0, |start, &(field, end)| {
-            Some((field, &self.pieces[std::mem::replace(start, end as usize)..end as usize]))
+    pub(crate) fn origins(&self) -> impl Iterator<Item = (Role, &[Piece])> {
+        self.roles.iter().scan(0, |start, &(role, end)| {
+            Some((role, &self.pieces[std::mem::replace(start, end as usize)..end as usize]))
         })
     }
 
@@ -59,6 +69,7 @@ impl Found {
         [&self.place.source]
             .into_iter()
             .chain(&self.environment)
+            .chain(&self.callers)
             .chain(self.pieces.iter().map(|piece| &piece.source))
     }
 

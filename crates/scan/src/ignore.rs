@@ -1,6 +1,6 @@
 //! `# cronvoy: ignore[rule] reason` and `# cronvoy: ignore-file[rule] reason`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::found::Problem;
@@ -26,12 +26,13 @@ impl Ignores {
         }
         let silenced = self.files.entry(Arc::as_ptr(source)).or_default();
         // Rules from comments on lines of their own, waiting for the next line of code.
-        let mut waiting = Vec::new();
+        let mut waiting = BTreeSet::new();
+        // Those from above a Markdown fence, which hold for its whole block.
+        let mut fenced = BTreeSet::new();
         for (number, span) in (1..).map_while(|number| Some((number, source.line_span(number)?))) {
             let line = &source.text[span.clone()];
             let code = line.trim_start();
-            let is_code = !code.is_empty()
-                && !COMMENT_OPENERS.iter().chain(&["```", "~~~"]).any(|opener| code.starts_with(opener));
+            let is_code = !code.is_empty() && !COMMENT_OPENERS.iter().any(|opener| code.starts_with(opener));
             if let Some((before, after)) = line.split_once(MARK)
                 && COMMENT_OPENERS.iter().any(|opener| before.trim_end().ends_with(opener))
                 && let Some(request) = after.trim_start().strip_prefix("ignore")
@@ -50,14 +51,17 @@ impl Ignores {
                             .to_owned()
                     };
                     match if id.is_empty() { Err(unnamed()) } else { rules::check_id(id) } {
-                        Ok(()) if whole_file => drop(silenced.insert((WHOLE_FILE, id.to_owned()))),
-                        Ok(()) => waiting.push(id.to_owned()),
+                        Ok(()) if whole_file => _ = silenced.insert((WHOLE_FILE, id.to_owned())),
+                        Ok(()) => _ = waiting.insert(id),
                         Err(cause) => self.problems.push(rules::bad_ignore::problem(place.clone(), cause)),
                     }
                 }
             }
-            if is_code {
-                silenced.extend(waiting.drain(..).map(|id| (number, id)));
+            if code.starts_with("```") || code.starts_with("~~~") {
+                fenced = std::mem::take(&mut waiting);
+            } else if is_code {
+                silenced
+                    .extend(std::mem::take(&mut waiting).union(&fenced).map(|&id| (number, id.to_owned())));
             }
         }
     }

@@ -12,6 +12,7 @@ mod ignore;
 pub mod limits;
 mod lint;
 mod placeholder;
+mod private;
 mod resource;
 pub mod rules;
 mod settings;

@@ -5,6 +5,8 @@ use std::cell::Cell;
 pub const MAX_FILE_BYTES: usize = 16 << 20;
 /// Brackets, blocks, substitutions, function calls or modules inside one another.
 pub const MAX_DEPTH: usize = 64;
+/// The stack to give a thread that scans: at that depth, an unoptimised build needs more than the default.
+pub const STACK_BYTES: usize = 32 << 20;
 /// In one Terraform map: four times the jobs that Cloud Scheduler allows in a region.
 pub const MAX_MAP_ENTRIES: usize = 20_000;
 /// Variables, loops and aliases may expand to this much, plus `GROWTH` times the source's size.

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use chrono::{DateTime, Utc};
-use cronvoy_core::finding::{Finding, Severity};
+use cronvoy_core::finding::{Finding, Severity, Span};
 use cronvoy_core::job::Field;
 use cronvoy_core::rules::job::missing_schedule;
 
 use crate::fix::{self, Edit, Proposal};
 use crate::found::{Found, Problem, Scan, Skipped};
 use crate::ignore::Ignores;
+use crate::private;
 use crate::rules::{misspelt_flag, wrong_flag};
 use crate::settings::Settings;
 use crate::source::Place;
@@ -25,8 +26,8 @@ pub struct Diagnostic {
     pub job: Option<String>,
     /// Where the job is defined.
     pub defined_at: Option<Place>,
-    /// The offset from which the line is not to be shown: a crontab's command often holds a password.
-    pub private_from: Option<usize>,
+    /// The parts of the place's first line where credentials are kept, which are not to be shown.
+    pub private: Vec<Span>,
     /// What `--fix` would do.
     pub edit: Option<Edit>,
 }
@@ -146,14 +147,12 @@ impl Linter<'_> {
                 }));
                 if wanted && seen.insert((place.key(), finding.rule, finding.message.clone())) {
                     let (job, defined_at) = (found.name().map(str::to_owned), Some(found.place.clone()));
-                    let command = found.place_of(Field::Command, None).map(|command| command.span.start);
-                    let private_from = command.filter(|&start| start >= place.span.start);
                     report.diagnostics.push(Diagnostic {
                         finding,
                         place: Some(place),
                         job,
                         defined_at,
-                        private_from,
+                        private: Vec::new(),
                         edit,
                     });
                 }
@@ -181,11 +180,12 @@ impl Linter<'_> {
                     place: Some(place),
                     job: None,
                     defined_at: within,
-                    private_from: None,
+                    private: Vec::new(),
                     edit,
                 });
             }
         }
+        private::mark(&jobs, &mut report.diagnostics);
         Review { report, jobs, proposals }
     }
 }

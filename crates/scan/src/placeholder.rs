@@ -7,55 +7,59 @@ use regex::Regex;
 
 /// `${X}`, `$X`, `{{ x }}`, `<x>`, `[X]`, `%X%`, `@X@`, `__X__`, `#{X}` and an ellipsis.
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"[$#%][{(]|\$[A-Za-z_]|\{[{%A-Za-z_]|<[^<>]+>|\[[A-Za-z_$][^\[\]]*\]|%[A-Za-z_]{3,}%|%s|@[A-Z_]+@|__[A-Za-z0-9_]+__|\.\.\.|…")
-        .expect("a valid pattern")
+    let forms = r"[$#%][{(] \$[A-Za-z_] \{[{%A-Za-z_] <[^<>]+> \[[A-Za-z_$][^\[\]]*\] %[A-Za-z_]{3,}% %s @[A-Z_]+@ __[A-Z0-9_]+__ \.\.\. …";
+    Regex::new(&forms.replace(' ', "|")).expect("a valid pattern")
 });
 
-const STAND_IN_WORDS: [&str; 10] = [
-    "your",
-    "xxx",
-    "todo",
-    "changeme",
-    "change_me",
-    "change-me",
-    "replace_",
-    "replace-",
-    "replaceme",
-    "placeholder",
-];
+const STAND_INS: [&str; 8] =
+    ["your-", "your_", "your ", "xxx", "changeme", "change_me", "change-me", "placeholder"];
+/// What documentation calls the parts of a name or an address.
+const BLANKS: &str =
+    "PROJECT REGION LOCATION NAME ID NUMBER URL URI HOST DOMAIN ENDPOINT SERVICE FUNCTION TOPIC DATASET";
 
 pub fn is_placeholder(field: Field, value: &str) -> bool {
     let mentions = |words: &[&str]| {
         let lower = value.to_ascii_lowercase();
         words.iter().any(|word| lower.contains(word))
     };
-    // Tested first, since most values have none and the pattern takes a while to compile.
-    let marked = || {
-        (value.contains(['$', '%', '{', '<', '[', '…'])
-            || value.contains("__")
-            || value.contains("...")
-            || value.ends_with('@'))
-            && MARKUP.is_match(value)
-    };
+    let is_blank = || has_markup(value) || mentions(&STAND_INS);
+    let mut shouted = value.split(['/', '@', '.', ':', '-', '?']).filter(|word| shouts(word));
     match field {
         Field::Description | Field::Body | Field::Sql | Field::Params | Field::Command => false,
-        Field::Headers | Field::Attributes | Field::Method | Field::WriteMode => marked(),
+        Field::Headers | Field::Attributes | Field::Method | Field::WriteMode => has_markup(value),
         Field::Table => value.contains(['<', '[']) || value.contains("{{"),
         Field::Schedule => {
-            let names_itself = !value.contains('*') && mentions(&["schedul", "cron", "frequen", "interval"]);
-            marked()
-                || mentions(&STAND_IN_WORDS)
-                || names_itself
-                || shouts(value)
-                    && !value.contains('*')
-                    && !value.contains(|c: char| c.is_ascii_digit())
-                    && !value.starts_with('@')
+            let is_only_words =
+                !value.contains(|c: char| c == '*' || c.is_ascii_digit()) && !value.starts_with('@');
+            is_blank()
+                || is_only_words
+                    && (shouts(value)
+                        || mentions(&["schedul", "cron", "frequen", "interval", "todo", "replace"]))
         }
-        Field::TimeZone => {
-            marked() || mentions(&STAND_IN_WORDS) || mentions(&["zone", "tz", "region", "area/"])
+        Field::TimeZone => is_blank() || mentions(&["zone", "tz", "region", "area/", "todo", "replace"]),
+        // These may really be in capitals.
+        Field::Name
+        | Field::Uri
+        | Field::Audience
+        | Field::Topic
+        | Field::NotificationTopic
+        | Field::Dataset => {
+            is_blank()
+                || shouted
+                    .flat_map(|word| word.split('_'))
+                    .any(|word| BLANKS.split(' ').any(|blank| blank == word))
         }
-        _ => marked() || mentions(&STAND_IN_WORDS) || value.split(['/', '@', '.', ':', '-']).any(shouts),
+        _ => is_blank() || shouted.next().is_some(),
     }
+}
+
+pub fn has_markup(value: &str) -> bool {
+    // Most values have none of these, and the pattern takes a while to compile.
+    let may_have = value.contains(['$', '%', '{', '<', '[', '…'])
+        || value.contains("__")
+        || value.contains("...")
+        || value.ends_with('@');
+    may_have && MARKUP.is_match(value)
 }
 
 /// `PROJECT_ID`, `REGION`: how documentation writes a blank to fill in.

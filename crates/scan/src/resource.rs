@@ -9,6 +9,7 @@ use cronvoy_core::service::Service;
 
 use crate::data::Data;
 use crate::draft::Draft;
+use crate::placeholder::has_markup;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Style {
@@ -179,10 +180,7 @@ impl<'a> Resource<'a> {
 }
 
 fn body(data: &Data, draft: &mut Draft) -> Value<Vec<u8>> {
-    if data
-        .known()
-        .is_some_and(|text| crate::placeholder::is_placeholder(Field::Headers, text) && !text.contains('"'))
-    {
+    if data.known().is_some_and(|text| has_markup(text) && !text.contains('"')) {
         return Value::Unresolved;
     }
     draft.parsed(Field::Body, data, decode_base64)

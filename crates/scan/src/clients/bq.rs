@@ -77,7 +77,10 @@ pub fn read(arguments: &[Argument], invocation: &Invocation, place: &Place, scan
         service: Service::BigQuery,
         name: draft.text(Field::Name, flags.get("display_name")),
         project: draft.optional(Field::Project, flags.get("project_id")),
-        location: draft.optional(Field::Location, flags.get("location")),
+        location: draft.optional(
+            Field::Location,
+            flags.get(if flags.has("data_location") { "data_location" } else { "location" }),
+        ),
         schedule: draft.optional(Field::Schedule, flags.get("schedule")),
         paused: if update { Value::Unresolved } else { Value::Absent },
         target: Target::Transfer(Box::new(transfer)),

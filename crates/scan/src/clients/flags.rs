@@ -42,7 +42,7 @@ pub fn takes_value(lists: &[Names], name: &str) -> Option<bool> {
 }
 
 /// The first `count` arguments that are not flags or their values.
-pub fn subcommand<'a>(arguments: &'a [Argument], global: Names, count: usize) -> Vec<&'a Text> {
+pub fn subcommand(arguments: &[Argument], global: Names, count: usize) -> Vec<&Text> {
     let mut words = Vec::new();
     let mut rest = arguments.iter().map(|argument| &argument.text);
     while let Some(word) = rest.next().filter(|_| words.len() < count) {

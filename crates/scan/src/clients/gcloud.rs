@@ -8,7 +8,7 @@ use super::{Argument, Invocation};
 use crate::data::Data;
 use crate::draft::{Draft, split_full_name};
 use crate::found::Scan;
-use crate::placeholder::is_placeholder;
+use crate::placeholder::has_markup;
 use crate::rules;
 use crate::source::Place;
 use crate::text::Text;
@@ -198,7 +198,7 @@ fn pairs(field: Field, flag: &str, flags: &Data, draft: &mut Draft) -> Pairs {
             None => open = true,
         }
     }
-    let is_literal = text.is_known() && !is_placeholder(field, text) && !text.contains(['{', '[', '"', '\'']);
+    let is_literal = text.is_known() && !has_markup(text) && !text.contains(['{', '[', '"', '\'']);
     let stray = list.split(separator).find(|pair| is_literal && !pair.is_empty() && !pair.contains('='));
     if let Some(place) = stray.and_then(|pair| text.place_of(text.span_of(pair))) {
         draft.report(rules::bad_value::pair(field, place));

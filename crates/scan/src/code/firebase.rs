@@ -20,12 +20,14 @@ pub fn read(program: &Program, scan: &mut Scan) {
     let is_global =
         |call: &&Call| matches!(program.callee(call.node), Some("setGlobalOptions" | "set_global_options"));
     let global = program.calls.iter().find(is_global).map(|call| options(program.value(call.node)));
+    let imports_sdk =
+        ["firebase-functions", "firebase_functions"].iter().any(|name| program.text.contains(name));
     for call in &program.calls {
         match program.callee(call.node) {
-            Some("onSchedule" | "on_schedule") if program.text.contains("firebase") => {
+            Some("onSchedule" | "on_schedule") if imports_sdk => {
                 second_generation(program, call, global.as_ref(), scan)
             }
-            Some("onRun") => first_generation(program, call, scan),
+            Some("onRun") => first_generation(program, call, imports_sdk, scan),
             _ => None,
         };
     }
@@ -83,7 +85,7 @@ fn second_generation(program: &Program, call: &Call, global: Option<&Data>, scan
 }
 
 /// `functions.region(…).runWith(…).pubsub.schedule(…).timeZone(…).retryConfig(…).onRun(…)`
-fn first_generation(program: &Program, call: &Call, scan: &mut Scan) -> Option<()> {
+fn first_generation(program: &Program, call: &Call, imports_sdk: bool, scan: &mut Scan) -> Option<()> {
     let mut steps: Vec<(Text, Data)> = Vec::new();
     let mut node = call.node.child_by_field_name("function")?;
     let mut is_pubsub = false;
@@ -111,10 +113,7 @@ fn first_generation(program: &Program, call: &Call, scan: &mut Scan) -> Option<(
     steps.reverse();
     let chain = Data::map(steps, false);
     let inherited = |method| if is_fresh || chain.has(method) { chain.get(method) } else { &Data::Unknown };
-    let place = chain
-        .key("schedule")
-        .filter(|_| is_pubsub || program.text.contains("firebase-functions"))?
-        .place()?;
+    let place = chain.key("schedule").filter(|_| is_pubsub || imports_sdk)?.place()?;
     let retry = chain.get("retryConfig");
     let mut draft = Draft::new(scan, place);
     let job = Job {

@@ -14,11 +14,17 @@ impl Shell<'_> {
     /// The arguments that `words` become.
     pub(super) fn arguments(&mut self, script: &Rc<Text>, words: &[Word]) -> Vec<Argument> {
         let mut arguments = Vec::with_capacity(words.len());
+        // A script that sets IFS nearly always takes the space out of it.
+        let splits_at_spaces = self.dialect == Dialect::Bash
+            && self
+                .variables
+                .get("IFS")
+                .is_none_or(|marks| matches!(marks, Binding::Scalar(marks) if marks.contains(' ')));
         for word in words {
             let mut fields = Fields { arguments: &mut arguments, word: &word.span, open: false, any: false };
             for part in &word.parts {
                 let is_parameter = matches!(part.kind, PartKind::Parameter(_));
-                let splits = is_parameter && !part.quoted && self.dialect == Dialect::Bash;
+                let splits = is_parameter && !part.quoted && splits_at_spaces;
                 for (index, value) in self.part(script, part).into_iter().enumerate() {
                     fields.open &= index == 0;
                     if splits {

@@ -205,7 +205,8 @@ impl<'a> Shell<'a> {
                         remaining.map(|(arguments, count)| arguments.into_iter().skip(count).collect());
                 }
             }
-            "unset" | "mapfile" | "readarray" | "getopts" => {
+            "unset" => texts().for_each(|name| _ = self.variables.replace(name, None)),
+            "mapfile" | "readarray" | "getopts" => {
                 texts().for_each(|name| self.variables.set(name, Binding::Unknown));
             }
             "printf" if rest.len() > 1 && &*rest[0].text == "-v" => {

@@ -110,12 +110,13 @@ impl<'a> Parser<'a> {
         next_line.inspect(|next_line| self.at = self.script.len() - next_line.len()).is_some()
     }
 
-    /// The white space, and any comment, between a backslash here and the end of the line.
+    /// The white space, and any comment, between a backslash here and the end of a line that looks continued.
     pub(super) fn broken_continuation(&self) -> Option<Span> {
         let after = self.rest().strip_prefix(self.escape())?;
         let trimmed = after.trim_start_matches([' ', '\t']);
         let length = trimmed.starts_with(['\r', '\n', '#']).then(|| after.find(['\r', '\n']))??;
-        (trimmed.len() < after.len()).then(|| self.at + 1..self.at + 1 + length)
+        let goes_on = after[length..].trim_start_matches('\r').get(1..)?.starts_with([' ', '\t', '-']);
+        (trimmed.len() < after.len() && goes_on).then(|| self.at + 1..self.at + 1 + length)
     }
 
     fn skip_spaces(&mut self) {

@@ -7,9 +7,10 @@ use super::{JOB_RESOURCES, folder_of, is_variables_file, module_folder};
 
 /// What one file says about where jobs are.
 pub struct Outline {
-    path: PathBuf,
+    pub path: PathBuf,
     has_jobs: bool,
-    calls: Vec<PathBuf>,
+    /// The folders of the local modules that it calls.
+    pub calls: Vec<PathBuf>,
 }
 
 impl Outline {

@@ -65,6 +65,7 @@ pub struct Walk<'a> {
 pub struct Instance {
     address: String,
     inactive: bool,
+    callers: Vec<Arc<Source>>,
 }
 
 impl<'a> Walk<'a> {
@@ -136,12 +137,17 @@ impl<'a> Walk<'a> {
     ) {
         let place = Place::new(&file.source, block.header.clone());
         let address = format!("{}{}", parent.address, block.name);
+        let mut callers = parent.callers.clone();
+        callers.extend((block.kind == "module").then(|| Arc::clone(&file.source)));
         let budget = self.budget;
         let mut run =
             |evaluator: &mut Evaluator<'a>, binding: Option<(&'a str, Data)>, key: &str, inactive: bool| {
                 evaluator.bindings = binding.into_iter().collect();
-                let instance =
-                    Instance { address: format!("{address}{key}."), inactive: inactive || parent.inactive };
+                let instance = Instance {
+                    address: format!("{address}{key}."),
+                    inactive: inactive || parent.inactive,
+                    callers: callers.clone(),
+                };
                 let goes_on = budget.spend(JOB_WEIGHT);
                 if goes_on {
                     visit(self, evaluator, &instance);
@@ -241,6 +247,7 @@ impl<'a> Walk<'a> {
         }
         let found = draft.finish(job);
         found.inactive = instance.inactive;
+        found.callers = instance.callers.as_slice().into();
         found.label = Some(instance.address.trim_end_matches('.').to_owned());
         found.environment = self.environment.clone();
     }

@@ -83,7 +83,10 @@ fn scalar(text: &Text, span: std::ops::Range<usize>, value: &str, style: ScalarS
     match style {
         ScalarStyle::Plain if matches!(value, "" | "~" | "null") => Data::Null,
         ScalarStyle::Plain => text.decoded(span, value, false).within(Quoting::Plain).into(),
-        ScalarStyle::Literal | ScalarStyle::Folded => text.decoded(span, value, false).into(),
+        ScalarStyle::Literal | ScalarStyle::Folded => {
+            let header = text[span.clone()].find('\n').map_or(0, |end| end + 1);
+            text.decoded(span.start + header..span.end, value, false).into()
+        }
         _ => text
             .decoded(inside_quotes, value, style == ScalarStyle::DoubleQuoted)
             .within(Quoting::Quoted)
