@@ -8,9 +8,10 @@ use chrono::{DateTime, Utc};
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, ValueHint};
 use cronvoy_core::command::flags::{Flag, Input, Prominence};
-use cronvoy_core::command::{Built, Form, Kind, Summary, build};
+use cronvoy_core::command::{Built, Form, Kind, Summary, TWICE_MAKES_TWO, build};
 use cronvoy_core::finding::Severity;
 
+use crate::deployed::apply::{Options, apply};
 use crate::schedule::{ZoneName, run_line};
 use crate::terminal::{self, BOLD, DIM, fold, printable, section};
 use crate::{Outcome, findings};
@@ -22,6 +23,8 @@ const WIDTH: usize = 87;
 pub struct Command {
     form: Form,
     quiet: bool,
+    run: bool,
+    yes: bool,
 }
 
 /// A builder's summary line, and an example.
@@ -88,6 +91,23 @@ fn builder(kind: Kind) -> clap::Command {
                 .short('q')
                 .action(ArgAction::SetTrue)
                 .help("Leave out the summary and the notes"),
+        )
+        .arg(
+            Arg::new("run")
+                .long("run")
+                .action(ArgAction::SetTrue)
+                .conflicts_with_all(
+                    ["split", "vars", "upsert", "as"].into_iter().filter(|flag| kind.flag(flag).is_some()),
+                )
+                .help("Run the command with your own client; a job of this name is updated"),
+        )
+        .arg(
+            Arg::new("yes")
+                .long("yes")
+                .short('y')
+                .action(ArgAction::SetTrue)
+                .requires("run")
+                .help("With --run, replace an existing job without asking"),
         )
 }
 
@@ -188,7 +208,12 @@ impl clap::FromArgMatches for Command {
             };
             form.values.extend(values.into_iter().map(|value| (flag.name, value)));
         }
-        Ok(Self { form, quiet: matches.get_flag("quiet") })
+        Ok(Self {
+            form,
+            quiet: matches.get_flag("quiet"),
+            run: matches.get_flag("run"),
+            yes: matches.get_flag("yes"),
+        })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -198,7 +223,10 @@ impl clap::FromArgMatches for Command {
 
 pub fn run(command: Command, now: DateTime<Utc>) -> anyhow::Result<Outcome> {
     let form = with_file_contents(command.form)?;
-    let built = build(&form, now);
+    let mut built = build(&form, now);
+    if let Some(summary) = built.summary.as_mut().filter(|_| command.run) {
+        summary.remarks.retain(|remark| remark != TWICE_MAKES_TWO);
+    }
     let shown = built
         .findings
         .iter()
@@ -214,6 +242,13 @@ pub fn run(command: Command, now: DateTime<Utc>) -> anyhow::Result<Outcome> {
             if built.findings.is_empty() { "" } else { "\n" },
             render(summary)
         ));
+    }
+    if command.run {
+        return apply(
+            &built,
+            &Options { body_file: form.raw("message-body-from-file"), yes: command.yes },
+            now,
+        );
     }
     terminal::print_exact(&format!("{text}\n"))?;
     Ok(Outcome::Done)
@@ -261,7 +296,7 @@ fn read_limited(reader: impl Read) -> anyhow::Result<Vec<u8>> {
 fn choices(built: &Built) -> String {
     let each = built.choices.iter().map(|choice| {
         let description = fold(&cronvoy_core::words::capitalized(&choice.description), WIDTH);
-        format!("\n{}:\n  {BOLD}{}{BOLD:#}\n", printable(&description), printable(&choice.command))
+        format!("\n{}:\n  {BOLD}{}{BOLD:#}\n", printable(&description), printable(&choice.command()))
     });
     let heading = if built.choices.is_empty() { "" } else { "\nThese would work.\n" };
     heading.to_owned() + &each.collect::<String>()

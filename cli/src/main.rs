@@ -1,6 +1,10 @@
 //! The command line: arguments, files, subprocesses and terminal output.
 
+mod agenda;
 mod builders;
+mod deployed;
+mod diff;
+mod export;
 mod findings;
 mod manual;
 mod repo;
@@ -54,6 +58,15 @@ enum Command {
     Build(builders::Command),
     #[command(flatten)]
     Repo(repo::Command),
+    /// Show every job's runs on one timeline, with the busiest minutes and the cost
+    #[command(after_help = agenda::EXAMPLES)]
+    Agenda(agenda::Args),
+    /// Compare a repository's jobs with the deployed ones
+    #[command(after_help = diff::EXAMPLES)]
+    Diff(diff::Args),
+    /// Print jobs from cron.yaml, a crontab or Google Cloud as commands or as Terraform
+    #[command(after_help = export::EXAMPLES)]
+    Export(export::Args),
     #[command(flatten)]
     Manual(manual::Command),
 }
@@ -76,6 +89,9 @@ fn main() -> ExitCode {
         Command::Schedule(command) => schedule::run(command, now),
         Command::Build(command) => builders::run(command, now),
         Command::Repo(command) => repo::run(command, now),
+        Command::Agenda(args) => agenda::run(&args, now),
+        Command::Diff(args) => diff::run(&args, now),
+        Command::Export(args) => export::run(&args, now),
         Command::Manual(command) => manual::run(command),
     };
     match result {

@@ -11,6 +11,12 @@ pub const RED: Style = AnsiColor::Red.on_default().bold();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 pub const GREEN: Style = AnsiColor::Green.on_default();
 
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
 /// Writes styled text to standard output, without the styles unless they are wanted there.
 pub fn print(text: &str) -> io::Result<()> {
     anstream::stdout().write_all(text.as_bytes())

@@ -8,7 +8,7 @@ use cronvoy_core::words::{self, capitalized};
 use cronvoy_core::zone::Zone;
 
 use super::{Input, ZoneName, other_zone};
-use crate::terminal::{self, BOLD, DIM, GREEN, RED, YELLOW, fold, section};
+use crate::terminal::{self, BOLD, DIM, Format, GREEN, RED, YELLOW, fold, section};
 use crate::{Outcome, findings};
 
 pub const EXAMPLES: &str = "\
@@ -32,12 +32,6 @@ pub struct Args {
     count: u16,
     #[arg(long, default_value = "text")]
     format: Format,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 pub fn run(args: &Args, now: DateTime<Utc>) -> anyhow::Result<Outcome> {

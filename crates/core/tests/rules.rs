@@ -8,6 +8,7 @@ use cronvoy_core::finding::{Finding, Severity, Severity::*};
 use cronvoy_core::job::Job;
 use cronvoy_core::retry::Policy;
 use cronvoy_core::rules::{Context, check};
+use cronvoy_core::schedule::Timing;
 use cronvoy_core::service::Service::{self, *};
 use cronvoy_core::zone::{Zone, names};
 use proptest::prelude::*;
@@ -258,7 +259,12 @@ proptest! {
         for finding in findings(&sample.text, zone, service) {
             if let Some(fix) = finding.fix.filter(|fix| fix.safe) {
                 let (zone_rules, from) = (Zone::get(zone).unwrap(), from.max(now().timestamp()));
-                let listed = |text: &str| cronvoy_core::parse::parse(text, service).unwrap().schedule.in_zone(&zone_rules).runs_after(from).take(200).collect::<Vec<_>>();
+                let read = |text: &str| cronvoy_core::parse::parse(text, service).unwrap();
+                let policy = read(&sample.text).policy;
+                let listed = |text: &str| {
+                    let timing = Timing { schedule: &read(text).schedule, zone: &zone_rules, policy };
+                    timing.runs_after(from).take(200).collect::<Vec<_>>()
+                };
                 prop_assert_eq!(listed(&fix.value), listed(&sample.text), "{}", fix.value);
                 prop_assert!(findings(&fix.value, zone, service).iter().all(|after| after.rule != finding.rule));
             }

@@ -26,6 +26,7 @@ fn sentences() {
         */7 * * * *              => Every 7 minutes from :00 to :56 of every hour
         @hourly                  => Every hour, on the hour
         15 */3 * * *             => Every 3 hours, starting at 00:15
+        0 0,6,12,18,23 * * *     => At 00:00, 06:00, 12:00, 18:00 and 23:00 every day
         0 */7 * * *              => At 00:00, 07:00, 14:00 and 21:00 every day
         */15 9-17 * * 1-5        => Every 15 minutes from 09:00 to 17:45, Monday through Friday
         0,15,30,45 0,1,2,3,4,5 * * 1,2,3,4,5 => Every 15 minutes from 00:00 to 05:45, Monday through Friday

@@ -24,10 +24,7 @@ pub fn approximations(form: &Form, zone: &Zone, now: DateTime<Utc>) -> Vec<Choic
         };
         let lines: Vec<String> = built.jobs.iter().filter_map(|job| job.schedule.known().cloned()).collect();
         if !schedules_offered.contains(&lines) {
-            choices.push(Choice {
-                description: describe(&lines, zone, now),
-                command: form.to_command().to_line(),
-            });
+            choices.push(Choice { description: describe(&lines, zone, now), form });
             schedules_offered.push(lines);
         }
     }
@@ -97,5 +94,5 @@ pub fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Result<Choice, Stri
         return Err(error.message);
     }
     let other = if attempt(&other, now).text.is_some() { other } else { split };
-    Ok(Choice { description, command: other.to_command().to_line() })
+    Ok(Choice { description, form: other })
 }

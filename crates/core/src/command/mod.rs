@@ -13,7 +13,7 @@ mod transfer_job;
 
 use chrono::{DateTime, Utc};
 pub use form::{Form, Kind};
-pub use summary::{Summary, Timeline};
+pub use summary::{Summary, TWICE_MAKES_TWO, Timeline};
 
 use crate::convert::{self, Conversion, Fidelity, Side, To};
 use crate::finding::{Finding, RuleDoc, Severity};
@@ -54,7 +54,13 @@ pub struct Built {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Choice {
     pub description: String,
-    pub command: String,
+    pub form: Form,
+}
+
+impl Choice {
+    pub fn command(&self) -> String {
+        self.form.to_command().to_line()
+    }
 }
 
 pub fn build(form: &Form, now: DateTime<Utc>) -> Built {

@@ -20,6 +20,7 @@ use crate::zone::Zone;
 use crate::{sentence, words};
 
 const RUNS_SHOWN: usize = 3;
+pub const TWICE_MAKES_TWO: &str = "Running this command twice makes two schedules.";
 
 #[derive(Clone, Debug, Default)]
 pub struct Summary {
@@ -188,7 +189,7 @@ fn remarks(form: &Form, job: &Job) -> Vec<&'static str> {
             has_token,
             "Whoever creates the job must be able to act as the account (roles/iam.serviceAccountUser).",
         ),
-        (job.transfer().is_some() && !is_terraform, "Running this command twice makes two schedules."),
+        (job.transfer().is_some() && !is_terraform, TWICE_MAKES_TWO),
         (
             job.transfer().is_some_and(|transfer| transfer.account.is_absent()),
             "Without a service account it runs as its creator, who may be asked for consent.",

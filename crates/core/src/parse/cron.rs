@@ -73,9 +73,9 @@ fn wrong_count(span: Span, count: usize, dialect: Option<Format>) -> ParseError 
 }
 
 /// The spans of the fields. A space beside a comma does not end one.
-struct Fields<'a> {
-    text: &'a str,
-    at: usize,
+pub struct Fields<'a> {
+    pub text: &'a str,
+    pub at: usize,
 }
 
 impl Iterator for Fields<'_> {

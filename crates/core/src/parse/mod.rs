@@ -116,6 +116,16 @@ pub fn parse_as(text: &str, service: Service, dialect: Option<Format>) -> Result
     })
 }
 
+/// Where the fields of cron are, even if it is half typed. Empty for words and macros.
+pub fn cron_fields(text: &str) -> Vec<Span> {
+    let body = text.trim_start();
+    if cron::looks_like_cron(body) && !body.starts_with(['@', 'c', 'C', 'T']) {
+        cron::Fields { text, at: 0 }.collect()
+    } else {
+        Vec::new()
+    }
+}
+
 /// Text that fits Google's grammar has Google's meaning. Anything else is plain English.
 fn parse_words(text: &str, start: usize) -> Result<Parsed> {
     match groc::parse(text, start) {

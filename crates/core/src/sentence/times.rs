@@ -33,7 +33,7 @@ impl Writer {
         }
         let (strides, singles) = split_into_strides(times, is_daily);
         match (&strides[..], shared_minutes) {
-            ([stride], _) if stride.fills_day() => {
+            ([stride], _) if singles.is_empty() && stride.fills_day() => {
                 self.marked(Hour, |out| out.every(stride.step));
                 self.put(", starting at ");
                 self.clock(stride.first);

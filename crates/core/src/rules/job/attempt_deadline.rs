@@ -22,7 +22,8 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
     let deadline = *context.job.deadline.known().filter(|_| context.service == Service::Scheduler)?;
     let longest = Duration::from_secs(match context.job.target {
         Target::Http(_) => 30 * 60,
-        Target::AppEngine(_) => 24 * 3600 + 15,
+        // Zero asks for the default.
+        Target::AppEngine(_) if !deadline.is_zero() => 24 * 3600 + 15,
         Target::PubSub(_) if !deadline.is_zero() => {
             let finding = RULE
                 .finding(Field::Deadline, "a Pub/Sub job ignores the attempt deadline")

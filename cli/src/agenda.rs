@@ -1,0 +1,317 @@
+//! `cronvoy agenda`: every job's runs on one timeline.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::{Result, anyhow, ensure};
+use chrono::{DateTime, Utc};
+use cronvoy_core::duration;
+use cronvoy_core::job::{Job, Value};
+use cronvoy_core::rules::Context;
+use cronvoy_core::schedule::{DAY, Run, Schedule, clock};
+use cronvoy_core::service::Service;
+use cronvoy_core::words;
+use cronvoy_core::zone::Zone;
+
+use crate::Outcome;
+use crate::deployed::Sources;
+use crate::deployed::name_skipped;
+use crate::schedule::{ZoneName, other_zone};
+use crate::terminal::{self, BOLD, DIM, printable, section};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  cronvoy agenda --time-zone Europe/Berlin
+  cronvoy agenda --deployed --location us-central1 --period 7d";
+
+const LONGEST_PERIOD: i64 = 366 * DAY;
+const COLUMNS: i64 = 72;
+const COLUMNS_A_LABEL: usize = 12;
+const NAME_WIDTH: usize = 26;
+const BUSIEST_SHOWN: usize = 5;
+const NAMES_SHOWN: usize = 4;
+const FREE_JOBS: usize = 3;
+const CENTS_A_JOB: usize = 10;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    sources: Sources,
+    /// Show the times in this zone
+    #[arg(long, value_name = "ZONE", default_value = "UTC", value_parser = ZoneName, hide_possible_values = true)]
+    time_zone: String,
+    /// How far to look ahead from now, such as 6h or 7d
+    #[arg(long, value_name = "DURATION", default_value = "24h")]
+    period: String,
+    /// Look ahead to this time instead (RFC 3339)
+    #[arg(long, value_name = "TIME", value_parser = crate::parse_time, conflicts_with = "period")]
+    until: Option<DateTime<Utc>>,
+}
+
+struct Entry<'a> {
+    name: &'a str,
+    job: &'a Job,
+    next_run: Option<i64>,
+}
+
+/// The runs of one schedule in the period. Many jobs may share them.
+struct Track {
+    cells: String,
+    count: u64,
+    first: Option<i64>,
+    jobs: u32,
+}
+
+/// The period, cut into columns that begin on round times.
+struct Axis {
+    now: i64,
+    until: i64,
+    start: i64,
+    column: i64,
+}
+
+pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
+    let Some(zone) = other_zone(&args.time_zone) else {
+        return Ok(Outcome::Failed);
+    };
+    let period = duration::parse(&args.period).map_err(|cause| anyhow!(cause))?.as_secs() as i64;
+    let until = args.until.map_or(now.timestamp() + period, |until| until.timestamp());
+    ensure!(
+        (60..=LONGEST_PERIOD).contains(&(until - now.timestamp())),
+        "the period must be from a minute to 366 days ahead"
+    );
+    let axis = Axis::new(now.timestamp(), until, &zone);
+
+    let loaded = args.sources.load_checked()?;
+    let scan = loaded.scan()?;
+    let mut seen = HashSet::new();
+    let found = scan.jobs.iter().filter(|found| {
+        !found.example && !found.update && !found.inactive && seen.insert((found.name(), &found.job))
+    });
+    let found = found.map(|found| Entry {
+        name: found
+            .name()
+            .or(found.place.path().file_name().and_then(|name| name.to_str()))
+            .unwrap_or_default(),
+        job: &found.job,
+        next_run: None,
+    });
+    let deployed = loaded.deployed().iter().map(|each| Entry {
+        name: each.job.name.text().unwrap_or_default(),
+        job: &each.job,
+        next_run: each.next_run,
+    });
+    let entries: Vec<Entry<'_>> = found.chain(deployed).collect();
+    name_skipped(&scan.skipped);
+    if entries.is_empty() {
+        terminal::remark("No jobs found.\n");
+    } else {
+        terminal::print(&render(&entries, &axis, &zone, now))?;
+    }
+    Ok(Outcome::Done)
+}
+
+impl Axis {
+    fn new(now: i64, until: i64, zone: &Zone) -> Self {
+        let widths = [1, 5, 10, 20, 30, 60, 120, 240, 720, 1440, 2880, 10_080].map(|minutes| minutes * 60);
+        let column = widths.into_iter().find(|width| width * COLUMNS >= until - now).unwrap_or(7 * DAY);
+        let start = now - zone.at(now).wall().rem_euclid(column.min(DAY));
+        Self { now, until, start, column }
+    }
+
+    fn columns(&self) -> usize {
+        self.column_of(self.until) + 1
+    }
+
+    fn column_of(&self, instant: i64) -> usize {
+        ((instant - self.start) / self.column) as usize
+    }
+
+    fn labels(&self, zone: &Zone) -> String {
+        let at = |index: usize| zone.at(self.start + index as i64 * self.column);
+        let every = self.column * COLUMNS_A_LABEL as i64;
+        let first = (0..COLUMNS_A_LABEL)
+            .find(|index| at(*index).wall().rem_euclid(every.min(DAY)) < self.column)
+            .unwrap_or(0);
+        let label = |run: Run| {
+            if every < DAY && run.minute_of_day() != 0 {
+                clock(run.minute_of_day())
+            } else {
+                words::stamp(run)[..3].to_owned() + " " + &words::stamp(run)[9..14]
+            }
+        };
+        let labels = (first..self.columns())
+            .step_by(COLUMNS_A_LABEL)
+            .map(|index| format!("|{:1$}", label(at(index)), COLUMNS_A_LABEL - 1));
+        (" ".repeat(first) + &labels.collect::<String>()).trim_end().into()
+    }
+}
+
+impl Entry<'_> {
+    /// Calls `visit` with each run in the period, or says why they cannot be listed.
+    fn each_run(
+        &self,
+        after: i64,
+        until: i64,
+        now: DateTime<Utc>,
+        mut visit: impl FnMut(i64),
+    ) -> Result<(), String> {
+        let transfer = self.job.transfer();
+        if self.job.paused == Value::Known(true) {
+            return Err("paused".into());
+        }
+        if transfer.is_some_and(|transfer| transfer.manual_only == Value::Known(true)) {
+            return Err("runs only when started by hand".into());
+        }
+        let context = Context::new(self.job, now);
+        let timing = context.timing().ok_or(match &context.parse_result {
+            None => "its schedule is not known",
+            Some(Err(_)) => "its schedule has no times to list",
+            Some(Ok(_)) if self.job.time_zone.is_absent() && !context.zone_is_wrong => {
+                "it runs in its host's zone, which is not known"
+            }
+            Some(Ok(_)) => "its time zone is not known",
+        })?;
+        let bound = |time: Option<&str>| Some(DateTime::parse_from_rfc3339(time?).ok()?.timestamp() - 1);
+        let after = bound(transfer.and_then(|transfer| transfer.start_time.text()))
+            .map_or(after, |start| start.max(after));
+        let until =
+            bound(transfer.and_then(|transfer| transfer.end_time.text())).map_or(until, |end| end.min(until));
+        let from = match (timing.schedule, self.next_run) {
+            // The service's next run shows where the count stands.
+            (Schedule::Interval(interval), Some(next)) => {
+                after - (after - next / 60 * 60).rem_euclid(i64::from(interval.minutes) * 60)
+            }
+            (Schedule::Interval(interval), None) => {
+                return Err(format!(
+                    "every {}, at times that depend on its creation",
+                    words::minutes(interval.minutes)
+                ));
+            }
+            _ => after,
+        };
+        timing.runs_after(from).map(|run| run.timestamp).take_while(|run| *run <= until).for_each(&mut visit);
+        Ok(())
+    }
+
+    /// Equal for jobs that have the same runs.
+    fn key(&self) -> impl std::hash::Hash + Eq + use<'_> {
+        let job = self.job;
+        let bounds =
+            job.transfer().map(|transfer| (&transfer.start_time, &transfer.end_time, &transfer.manual_only));
+        let phase = self
+            .next_run
+            .filter(|_| job.schedule.text().is_some_and(|text| text.starts_with(char::is_alphabetic)));
+        (job.service, &job.schedule, &job.time_zone, job.implied_zone, &job.paused, bounds, phase)
+    }
+}
+
+fn render(entries: &[Entry<'_>], axis: &Axis, zone: &Zone, now: DateTime<Utc>) -> String {
+    let mut groups = HashMap::new();
+    for entry in entries {
+        groups.entry(entry.key()).or_insert((entry, 0)).1 += 1;
+    }
+    let first_minute = axis.now / 60;
+    let mut load = vec![0u32; (axis.until / 60 - first_minute + 1) as usize];
+    let mut track = |entry: &Entry<'_>, jobs: u32| {
+        let mut in_column = vec![0u32; axis.columns()];
+        let mut first = None;
+        entry.each_run(axis.now, axis.until, now, |run| {
+            load[(run / 60 - first_minute) as usize] += jobs;
+            in_column[axis.column_of(run)] += 1;
+            first.get_or_insert(run);
+        })?;
+        let cells = in_column.iter().map(|runs| ['·', '▪', '█'][(*runs).min(2) as usize]).collect();
+        Ok(Track { cells, count: in_column.iter().map(|runs| u64::from(*runs)).sum(), first, jobs })
+    };
+    let tracks: HashMap<_, Result<Track, String>> =
+        groups.into_iter().map(|(key, (entry, jobs))| (key, track(entry, jobs))).collect();
+    let mut rows: Vec<(&Entry<'_>, &Result<Track, String>)> =
+        entries.iter().map(|entry| (entry, &tracks[&entry.key()])).collect();
+    rows.sort_by_key(|(entry, track)| {
+        (track.as_ref().map_or(i64::MAX, |track| track.first.unwrap_or(i64::MAX - 1)), entry.name)
+    });
+
+    let total: u64 = tracks.values().flatten().map(|track| track.count * u64::from(track.jobs)).sum();
+    let stamp = |instant: i64| words::stamp(zone.at(instant));
+    let mut text = format!(
+        "{BOLD}{} of {} from {} to {}{BOLD:#} {DIM}({}){DIM:#}\n\n{:NAME_WIDTH$} {DIM}{}{DIM:#}\n",
+        words::count(total, "run"),
+        words::count(entries.len() as u64, "job"),
+        stamp(axis.now),
+        stamp(axis.until),
+        zone.name(),
+        "",
+        axis.labels(zone),
+    );
+    for (entry, track) in &rows {
+        let detail = match track {
+            Ok(Track { cells, count, first: Some(first), .. }) => {
+                format!("{cells} {}, first {}", words::count(*count, "run"), stamp(*first))
+            }
+            Ok(Track { cells, .. }) => format!("{DIM}{cells} no runs{DIM:#}"),
+            Err(reason) => format!("{DIM}({reason}){DIM:#}"),
+        };
+        text += &format!("{:NAME_WIDTH$} {detail}\n", shortened(&printable(entry.name)));
+    }
+    text += &format!(
+        "{:NAME_WIDTH$} {DIM}each column is {}: ▪ one run, █ several{DIM:#}\n\n",
+        "",
+        words::minutes(axis.column as u64 / 60)
+    );
+
+    let mut busiest: Vec<(u32, i64)> = (first_minute..)
+        .zip(load)
+        .filter(|(_, jobs)| *jobs > 1)
+        .map(|(minute, jobs)| (jobs, minute * 60))
+        .collect();
+    busiest.sort_by_key(|(jobs, instant)| (std::cmp::Reverse(*jobs), *instant));
+    let line = |&(jobs, instant): &(u32, i64)| {
+        let runs_then = |entry: &&Entry<'_>| {
+            let mut runs = false;
+            entry.each_run(instant - 1, instant, now, |_| runs = true).is_ok() && runs
+        };
+        let names = rows
+            .iter()
+            .map(|(entry, _)| *entry)
+            .filter(runs_then)
+            .take(NAMES_SHOWN)
+            .map(|entry| printable(entry.name).into_owned());
+        let more = (jobs as usize)
+            .checked_sub(NAMES_SHOWN)
+            .filter(|more| *more > 0)
+            .map(|more| format!("{} more", words::grouped(more as u64)));
+        format!(
+            "{}   {}: {}",
+            stamp(instant),
+            words::count(jobs, "job"),
+            words::join(names.chain(more), "and")
+        )
+    };
+    let lines: Vec<String> = busiest.iter().take(BUSIEST_SHOWN).map(line).collect();
+    text += &section(
+        "Busiest",
+        if lines.is_empty() { vec!["No two jobs start in the same minute".into()] } else { lines },
+    );
+    text + &section("Cost", cost(entries))
+}
+
+fn shortened(name: &str) -> String {
+    let name = name.replace(['\n', '\t'], " ");
+    if name.chars().count() <= NAME_WIDTH {
+        name
+    } else {
+        name.chars().take(NAME_WIDTH - 1).chain(['…']).collect()
+    }
+}
+
+fn cost(entries: &[Entry<'_>]) -> Option<String> {
+    let jobs = Some(entries.iter().filter(|entry| entry.job.service == Service::Scheduler).count())
+        .filter(|jobs| *jobs > 0)?;
+    let dollars = |jobs: usize| format!("${}.{:02}", jobs * CENTS_A_JOB / 100, jobs * CENTS_A_JOB % 100);
+    Some(format!(
+        "{} a month for {}, paused ones included; {} if the billing account's {FREE_JOBS} free jobs are unused",
+        dollars(jobs),
+        words::count(jobs as u64, "Cloud Scheduler job"),
+        dollars(jobs.saturating_sub(FREE_JOBS)),
+    ))
+}

@@ -1,0 +1,136 @@
+//! Jobs that exist in Google Cloud, seen through the user's own gcloud and bq.
+
+pub mod apply;
+mod client;
+pub mod compare;
+mod listing;
+mod resource;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use cronvoy_core::job::Job;
+use cronvoy_scan::Scan;
+
+use crate::repo::{Inputs, Workspace};
+
+#[derive(Clone, Debug)]
+pub struct Deployed {
+    pub job: Job,
+    /// Its full name, such as `projects/P/locations/L/jobs/J`.
+    pub resource: String,
+    /// When the service says that it runs next, in Unix time.
+    pub next_run: Option<i64>,
+    /// Settings for which `Job` has no place, each as a noun phrase.
+    pub extras: Vec<String>,
+}
+
+/// Where in Google Cloud to look.
+#[derive(clap::Args, Default)]
+pub struct Scope {
+    /// A Cloud Scheduler region or a BigQuery location, such as us-central1 or EU (repeatable)
+    #[arg(long, value_name = "LOCATION")]
+    pub location: Vec<String>,
+    /// The project [default: the clients' own]
+    #[arg(long, value_name = "PROJECT")]
+    pub project: Option<String>,
+    /// Ask only this service
+    #[arg(long, value_name = "SERVICE")]
+    pub only: Option<Only>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Only {
+    Scheduler,
+    Bigquery,
+}
+
+/// Files, saved listings and deployed jobs.
+#[derive(clap::Args)]
+pub struct Sources {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    /// Read the jobs that are deployed in each --location, with gcloud and bq
+    #[arg(long, requires = "location")]
+    pub deployed: bool,
+    #[command(flatten)]
+    pub scope: Scope,
+}
+
+/// What was named, split into the files of a repository and deployed jobs.
+pub struct Loaded {
+    /// `None` when only deployed jobs were asked for.
+    pub inputs: Option<Inputs>,
+    /// `None` when none were asked for.
+    pub deployed: Option<Vec<Deployed>>,
+}
+
+impl Sources {
+    pub fn load(&self) -> Result<Loaded> {
+        load(&self.inputs, self.deployed.then_some(&self.scope))
+    }
+
+    /// For commands to which a location means nothing without `--deployed`.
+    pub fn load_checked(&self) -> Result<Loaded> {
+        let Scope { location, project, only } = &self.scope;
+        ensure!(
+            self.deployed || location.is_empty() && project.is_none() && only.is_none(),
+            "`--location`, `--project` and `--only` go with `--deployed`"
+        );
+        self.load()
+    }
+}
+
+/// A path that holds the JSON of `gcloud scheduler jobs list` or `bq ls --transfer_config` is deployed jobs.
+pub fn load(inputs: &Inputs, scope: Option<&Scope>) -> Result<Loaded> {
+    let mut deployed = scope.map(client::list).transpose()?;
+    let mut paths: Vec<PathBuf> = Vec::new();
+    for path in &inputs.paths {
+        match listing::read_saved(path)? {
+            Some(jobs) => deployed.get_or_insert_default().extend(jobs),
+            None => paths.push(path.clone()),
+        }
+    }
+    if let Some(jobs) = &mut deployed {
+        jobs.sort_by(|one, other| one.resource.cmp(&other.resource));
+        jobs.dedup_by(|one, other| one.resource == other.resource);
+    }
+    let reads_files = !paths.is_empty() || deployed.is_none();
+    Ok(Loaded {
+        inputs: reads_files.then(|| Inputs {
+            paths,
+            var_file: inputs.var_file.clone(),
+            config: inputs.config.clone(),
+        }),
+        deployed,
+    })
+}
+
+impl Loaded {
+    pub fn scan(&self) -> Result<Scan> {
+        Ok(self
+            .inputs
+            .as_ref()
+            .map(Workspace::open)
+            .transpose()?
+            .map(|workspace| workspace.jobs())
+            .unwrap_or_default())
+    }
+
+    pub fn deployed(&self) -> &[Deployed] {
+        self.deployed.as_deref().unwrap_or_default()
+    }
+}
+
+/// `file:line`
+pub fn source_of(found: &cronvoy_scan::Found) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    let path = found.place.path();
+    format!("{}:{}", path.strip_prefix(here).unwrap_or(path).display(), found.place.start().line)
+}
+
+pub fn name_skipped(skipped: &[cronvoy_scan::Skipped]) {
+    skipped.iter().for_each(|file| {
+        crate::terminal::note(&format!("{} was not read: {}", file.path.display(), file.reason))
+    });
+}

@@ -1,0 +1,15 @@
+//! The binary, end to end. Tests that need the Cloud SDK, Terraform or zsh are ignored by default;
+//! `scripts/test` installs those and runs them.
+
+mod builders;
+mod clients;
+mod deployed;
+mod docs;
+mod googles_parser;
+mod mock;
+mod schedules;
+mod support;
+mod terraform;
+
+#[path = "../../crates/core/tests/support/mod.rs"]
+mod samples;
