@@ -78,6 +78,10 @@ fn script(schedule: &str) -> String {
     format!("gcloud scheduler jobs create http job --uri=https://example.com --schedule='{schedule}'\n")
 }
 
+fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
 /// A job in a module, whose schedule is a wrapped range in `prod/terraform.tfvars`.
 fn terraform_repo() -> Repo {
     let job = "variable \"at\" {}\n\nresource \"google_cloud_scheduler_job\" \"job\" {\n  name     = \"nightly\"\n  schedule = var.at\n}\n";

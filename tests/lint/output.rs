@@ -52,6 +52,12 @@ fn no_format_shows_a_credential() {
         ("a.sh", &text),
         ("crontab", "0 25 * * * login hunter2g\n0 4 * * * login hunter2h $(date +%F) hunter2i\n"),
     ]);
+    let body = "http_target {\nuri = \"https://example.com\"\nbody = base64encode(jsonencode({ pin = \"hunter2j\" }))\n}";
+    repo.write(
+        "main.tf",
+        format!("resource \"google_cloud_scheduler_job\" \"j\" {{\nschedule = \"0 9 * * *\"\n{body}\n}}\n"),
+    );
+    assert!(repo.findings("lint").contains(&"main.tf:5 warning json-content-type".to_owned()));
     assert!(repo.findings("lint").iter().any(|finding| finding.ends_with("literal-credential")));
     for command in [
         "lint",
@@ -108,7 +114,7 @@ fn sarif_is_valid() {
         );
     }
     let faulty = Repo::new(&[("my é.sh", &(script("0 22-2 * * *") + &script("* 3 * * *")))]);
-    faulty.write("utf16.sh", b"\xff\xfe");
+    faulty.write("utf16.sh", utf16(&script("bad")));
     for (repo, results) in [(faulty, 3), (Repo::new(&[]), 0)] {
         let sarif = repo.run("lint --format=sarif").out;
         let log: Value = serde_json::from_str(&sarif).unwrap();

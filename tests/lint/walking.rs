@@ -57,7 +57,8 @@ fn a_file_that_cannot_be_read_does_not_stop_the_others() {
     let repo = Repo::new(&[("good.sh", &script("0 9 * * *"))]);
     repo.write("latin1.sh", [b"# caf\xe9\n", script("bad").as_bytes()].concat());
     repo.write("unrelated.sh", b"# caf\xe9\n");
-    repo.write("utf16.ps1", b"\xff\xfeg\0");
+    repo.write("utf16.ps1", utf16(&script("bad")));
+    repo.write("unrelated.ts", utf16("export {}"));
     repo.write("huge.yaml", "#".repeat((16 << 20) + 1));
     assert_eq!(
         repo.findings("lint"),

@@ -57,9 +57,9 @@ pub fn read_promising(path: &Path, kind: Kind, buffer: &mut Vec<u8>) -> Result<O
     if has_more && read(MAX_FILE_BYTES + 1 - Kind::START, buffer)? + Kind::START > MAX_FILE_BYTES {
         return Err(Unread::TooLarge);
     }
-    // No search can tell what a file in UTF-16 holds.
+    // UTF-16 is not read, but is worth a word if, with its zero bytes gone, it seems to hold a job.
     if buffer.starts_with(b"\xff\xfe") || buffer.starts_with(b"\xfe\xff") {
-        return Err(Unread::NotUtf8);
+        buffer.retain(|&byte| byte != 0);
     }
     Ok(kind.is_promising(buffer).then_some(kind))
 }

@@ -52,7 +52,7 @@ fn split_word(text: &str) -> (&str, &str) {
 /// Whether the text is a crontab. A file whose name doesn't say so may hold nothing else.
 pub fn is_crontab(text: &str, named_so: bool) -> bool {
     let mut has_entry = false;
-    for line in text.lines() {
+    for line in text.split(['\n', '\r']) {
         match classify(line) {
             Line::Entry { schedule, rest } if is_typical(schedule, named_so) && !rest.is_empty() => {
                 has_entry = true

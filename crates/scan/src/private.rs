@@ -9,6 +9,7 @@ use cronvoy_core::job::Field;
 use crate::found::{Found, Role};
 use crate::lint::Diagnostic;
 use crate::source::Source;
+use crate::text::Quoting;
 
 /// A line with more private parts than this has all between them hidden too.
 const MAX_PARTS: usize = 32;
@@ -23,6 +24,10 @@ pub fn mark(jobs: &[Found], diagnostics: &mut [Diagnostic]) {
         origins.filter(|(role, _)| matches!(role, Role::Private | Role::Field(Field::Body | Field::Command)));
     for piece in private.flat_map(|(_, pieces)| pieces) {
         let span = piece.span();
+        // The name of a variable is no secret.
+        if piece.quoting == Quoting::Derived && piece.source.text[span.clone()].starts_with('$') {
+            continue;
+        }
         for offset in [span.start, span.end] {
             let Some(parts) = lines.get_mut(&key(&piece.source, offset)) else { continue };
             if parts.last() != Some(&span) {

@@ -131,6 +131,12 @@ impl Unit {
             scan.skip(large, Limit::FileSize);
             return scan;
         }
+        let splits_at_line_feeds =
+            matches!(self.kind, Kind::Shell(_) | Kind::Make | Kind::Markdown | Kind::Crontab);
+        if splits_at_line_feeds && source.text.trim_end().contains('\r') && !source.text.contains('\n') {
+            scan.unreadable(source.path.clone(), "its lines end in a carriage return alone");
+            return scan;
+        }
         let budget = Budget::new(source.text.len());
         match self.kind {
             Kind::Terraform => terraform::read(&self.sources, &self.chosen, &mut scan),

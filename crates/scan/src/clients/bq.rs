@@ -30,7 +30,7 @@ const UPDATE: Names = "update_credentials! set_label source";
 const ALL: &[Names] = &[SHARED, GLOBAL, QUERY, CONFIG, MAKE, UPDATE];
 
 pub fn read(arguments: &[Argument], invocation: &Invocation, place: &Place, scan: &mut Scan) {
-    let Some(verb) = flags::subcommand(arguments, GLOBAL, 1).first().map(|verb| verb.as_str()) else {
+    let Some(verb) = flags::subcommand(arguments, &[GLOBAL], 1).first().map(|verb| verb.as_str()) else {
         return;
     };
     let own: &[Names] = match verb {

@@ -42,14 +42,12 @@ pub fn takes_value(lists: &[Names], name: &str) -> Option<bool> {
 }
 
 /// The first `count` arguments that are not flags or their values.
-pub fn subcommand(arguments: &[Argument], global: Names, count: usize) -> Vec<&Text> {
+pub fn subcommand<'a>(arguments: &'a [Argument], global: &[Names], count: usize) -> Vec<&'a Text> {
     let mut words = Vec::new();
     let mut rest = arguments.iter().map(|argument| &argument.text);
     while let Some(word) = rest.next().filter(|_| words.len() < count) {
         match word.strip_prefix('-') {
-            Some(flag) if takes_value(&[global], flag.trim_start_matches('-')) == Some(true) => {
-                _ = rest.next()
-            }
+            Some(flag) if takes_value(global, flag.trim_start_matches('-')) == Some(true) => _ = rest.next(),
             Some(_) => {}
             None if matches!(word.as_str(), "alpha" | "beta") || words.is_empty() && !word.is_known() => {}
             None => words.push(word),

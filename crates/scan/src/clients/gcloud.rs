@@ -51,8 +51,18 @@ fn own_flags(verb: &str, kind: &str) -> &'static [Names] {
     }
 }
 
+/// The job that `gcloud scheduler jobs pause` or `resume` names, and whether it is paused after that.
+pub fn pause(arguments: &[Argument]) -> Option<(&str, bool)> {
+    let (_, arguments) = arguments.split_first().filter(|(first, _)| super::program(first) == "gcloud")?;
+    let [group, _, verb, name] = flags::subcommand(arguments, &[GLOBAL, "location"], 4)[..] else {
+        return None;
+    };
+    let applies = group.as_str() == "scheduler" && matches!(verb.as_str(), "pause" | "resume");
+    applies.then(|| (name.as_str(), verb.as_str() == "pause"))
+}
+
 pub fn read(arguments: &[Argument], invocation: &Invocation, place: &Place, scan: &mut Scan) {
-    let words = flags::subcommand(arguments, GLOBAL, 4);
+    let words = flags::subcommand(arguments, &[GLOBAL], 4);
     let [group, jobs, verb, kind] = words[..] else { return };
     let is_write = matches!(verb.as_str(), "create" | "update") || !verb.is_known();
     if (group.as_str(), jobs.as_str()) != ("scheduler", "jobs") || !is_write {

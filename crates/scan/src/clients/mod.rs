@@ -5,6 +5,7 @@ mod flags;
 mod gcloud;
 
 use cronvoy_core::finding::Span;
+pub use gcloud::pause;
 
 use crate::found::{Problem, Scan};
 use crate::rules;

@@ -11,7 +11,8 @@ pub static DOC: RuleDoc = RuleDoc {
     summary: "The shell will not read a command as it looks",
     details: "A line continues only if the backslash is its very last character. After a space, a comment or \
         a missing backslash the command ends early, and the job is created without its remaining flags, or \
-        not at all. Typographic quotes, as word processors write them, are ordinary letters to a shell.",
+        not at all. Typographic quotes and no-break spaces, as copied from a document, are ordinary \
+        letters to a shell.",
     bad: "gcloud scheduler jobs create http report --schedule='0 9 * * *'\n  --time-zone=Europe/Paris",
     good: "gcloud scheduler jobs create http report --schedule='0 9 * * *' \\\n  --time-zone=Europe/Paris",
 };
@@ -30,6 +31,9 @@ pub fn problem(flaw: Flaw, script: &Text, span: &Span) -> Option<Problem> {
             "the command ends here, without the flags below",
             "end each line but the last with a backslash, with no comment between the lines",
         ),
+        Flaw::NoBreakSpace => {
+            ("this is a no-break space, which a shell takes for part of a word", "use an ordinary space")
+        }
         Flaw::CurlyQuotes => {
             ("these are typographic quotes, which a shell takes for part of the value", "use straight quotes")
         }

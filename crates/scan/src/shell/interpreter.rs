@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
+use cronvoy_core::job::Value;
+
 use super::is_name;
 use super::parser::Parser;
 use super::syntax::{Command, Dialect, PartKind, Statement, Word};
@@ -216,9 +218,10 @@ impl<'a> Shell<'a> {
             name if self.functions.contains_key(name) && !matches!(name, "gcloud" | "bq") => {
                 self.call(name, Some(texts().cloned().collect()));
             }
-            _ => match clients::inline_script(&arguments) {
-                Some(inner) => self.deeper(|shell| shell.run_script(inner.clone())),
-                None => self.client(script, command, words, &arguments),
+            _ => match (clients::inline_script(&arguments), clients::pause(&arguments)) {
+                (Some(inner), _) => self.deeper(|shell| shell.run_script(inner.clone())),
+                (_, Some((name, paused))) => self.pause(name, paused),
+                _ => self.client(script, command, words, &arguments),
             },
         }
     }
@@ -252,6 +255,15 @@ impl<'a> Shell<'a> {
         }
         self.scan.jobs.append(&mut result.jobs);
         self.scan.problems.append(&mut result.problems);
+    }
+
+    /// gcloud cannot create a job paused, so scripts pause it afterwards.
+    fn pause(&mut self, name: &str, paused: bool) {
+        let mut earlier = self.scan.jobs.iter_mut().rev().take_while(|_| self.budget.spend(0));
+        if let Some(found) = earlier.find(|found| !found.update && found.job.name.text() == Some(name)) {
+            // Inside a branch or a function, it may not happen.
+            found.job.paused = if self.depth == 0 { Value::Known(paused) } else { Value::Unresolved };
+        }
     }
 
     fn read_client(&self, script: &Text, command: &Command, arguments: &[Argument]) -> Option<Scan> {

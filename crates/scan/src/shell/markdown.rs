@@ -1,5 +1,6 @@
 //! Commands in Markdown's code blocks. A variable set in one block holds in the next.
 
+use cronvoy_core::job::Value;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
 use super::{Dialect, Shell};
@@ -29,6 +30,8 @@ pub fn read(text: &Text, budget: &Budget, scan: &mut Scan) {
     shell.finish();
     for found in &mut scan.jobs {
         found.example = true;
+        // A page that shows how to pause a job does not say that it is paused.
+        found.job.paused = Value::Unresolved;
     }
 }
 

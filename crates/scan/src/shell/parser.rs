@@ -125,6 +125,12 @@ impl<'a> Parser<'a> {
                 self.at = span.end;
                 self.flaws.push((Flaw::SpaceAfterBackslash, span));
                 let _ = self.eat("\r\n") || self.eat("\n");
+            } else if self.peek() == Some('\u{a0}') {
+                let start = self.at;
+                self.at = self.script.len() - self.rest().trim_start_matches('\u{a0}').len();
+                self.flaws.extend(
+                    (self.dialect != Dialect::PowerShell).then_some((Flaw::NoBreakSpace, start..self.at)),
+                );
             } else if self.peek() == Some('#') {
                 self.at += self.rest().find(['\r', '\n']).unwrap_or(self.rest().len());
             } else if self.dialect == Dialect::PowerShell && self.eat("<#") {

@@ -46,6 +46,7 @@ pub enum Flaw {
     /// A line of flags that nothing joins to the line before.
     MissingBackslash,
     CurlyQuotes,
+    NoBreakSpace,
 }
 
 #[derive(Debug, Default)]

@@ -35,7 +35,7 @@ impl Word {
 
 impl Parser<'_> {
     pub(super) fn word(&mut self) -> Word {
-        let mut word = self.word_until(false, |c| c.is_ascii_whitespace() || ";&|<>()".contains(c));
+        let mut word = self.word_until(false, |c| c.is_ascii_whitespace() || ";&|<>()\u{a0}".contains(c));
         if self.script[word.span.clone()].ends_with('=') && self.eat("(") {
             word.elements = Some(self.nested(Self::elements));
         }

@@ -107,7 +107,10 @@ impl<'a> Evaluator<'a> {
             Kind::Unknown => Data::Unknown,
             Kind::Null => Data::Null,
             Kind::Verbatim => Text::at(&file.source, expr.span(), Quoting::Quoted).into(),
-            Kind::Atom => Data::atom(file.text(expr), &place()),
+            Kind::Atom => match file.text(expr).parse::<f64>() {
+                Ok(number) => Data::atom(number, &place()),
+                Err(_) => Data::atom(file.text(expr), &place()),
+            },
             Kind::Decoded(text) => (**text).clone().into(),
             Kind::Template(parts) => match &parts[..] {
                 [only] => self.value(file, only),
@@ -191,7 +194,8 @@ impl<'a> Evaluator<'a> {
     }
 
     fn call(&mut self, file: &'a File, expr: &Expr, arguments: &'a [Expr]) -> Data {
-        let (name, place) = (file.text(expr), Place::new(&file.source, expr.span()));
+        let name = file.name(expr);
+        let place = Place::new(&file.source, expr.span().start + name.len()..expr.span().end);
         if name == "try" {
             let outer = self.failed;
             let first = arguments.iter().find_map(|argument| {
@@ -287,6 +291,8 @@ pub fn equal(left: &Data, right: &Data) -> Option<bool> {
     match (left, right) {
         (Data::Unknown, _) | (_, Data::Unknown) => None,
         (Data::Null, other) | (other, Data::Null) => Some(other.is_null()),
+        // `1` and `"1"` differ, unless a type that cannot be seen converts one of them.
+        (Data::Atom(a), Data::Text(b)) | (Data::Text(a), Data::Atom(b)) if a.as_str() == b.as_str() => None,
         _ => Some(left.known()? == right.known()?),
     }
 }

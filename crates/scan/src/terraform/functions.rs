@@ -39,7 +39,8 @@ pub fn call(name: &str, arguments: &[Data], place: &Place, budget: &Budget) -> O
     Some(match (name, arguments) {
         ("length", [value]) => Data::atom(value.known()?.chars().count(), place),
         ("tostring", [value]) => value.text()?.clone().into(),
-        ("tonumber" | "tobool", [value]) => Data::Atom(value.text()?.clone()),
+        ("tonumber", [value]) => Data::atom(value.number()?, place),
+        ("tobool", [value]) => Data::atom(value.truth()?, place),
         ("toset", [Data::List(items)]) if items.iter().all(|item| item.text().is_some()) => Data::map(
             items.iter().filter_map(|item| Some((item.text()?.clone(), item.clone()))).collect(),
             false,

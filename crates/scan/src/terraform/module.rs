@@ -266,7 +266,7 @@ fn conform<'a>(
     constants: &mut Evaluator<'a>,
     budget: &Budget,
 ) -> Data {
-    let arguments = match (&kind.kind, file.text(kind), &value) {
+    let arguments = match (&kind.kind, file.name(kind), &value) {
         (Kind::Variable, "string", Data::Atom(text)) => return text.clone().into(),
         (Kind::Variable, "number" | "bool", Data::Text(text)) => return Data::Atom(text.clone()),
         (Kind::Call(arguments), ..) if !arguments.is_empty() && budget.spend(functions::size(&value)) => {
@@ -275,7 +275,7 @@ fn conform<'a>(
         _ => return value,
     };
     let mut inner = |value: &Data| conform(value.clone(), &arguments[0], file, constants, budget);
-    match (file.text(kind), &value, &arguments[0].kind) {
+    match (file.name(kind), &value, &arguments[0].kind) {
         ("optional", Data::Null, _) if arguments.len() > 1 => {
             let default = constants.value(file, &arguments[1]);
             conform(default, &arguments[0], file, constants, budget)

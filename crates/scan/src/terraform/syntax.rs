@@ -40,7 +40,6 @@ pub enum Kind {
     /// A value, and the keys to follow in it.
     Traversal(Box<[Expr]>),
     Conditional(Box<[Expr; 3]>),
-    /// The span is the function's name.
     Call(Box<[Expr]>),
     Not(Box<Expr>),
     Binary(BinaryOperator, Box<[Expr; 2]>),
@@ -82,6 +81,11 @@ pub struct File {
 impl File {
     pub fn text(&self, expr: &Expr) -> &str {
         &self.source.text[expr.span()]
+    }
+
+    /// The name that a call or a variable starts with.
+    pub fn name(&self, expr: &Expr) -> &str {
+        self.text(expr).split(['(', ' ']).next().unwrap_or_default()
     }
 
     pub fn attribute<'a>(&self, block: &'a Block, name: &str) -> Option<&'a Expr> {
@@ -261,7 +265,7 @@ impl Converter<'_> {
     }
 
     fn expr(&self, expr: &Expression) -> Expr {
-        let mut span = self.span(expr.span());
+        let span = self.span(expr.span());
         let kind = match expr {
             Expression::Null(_) => Kind::Null,
             Expression::Bool(_) | Expression::Number(_) => Kind::Atom,
@@ -284,7 +288,6 @@ impl Converter<'_> {
                 [&choice.cond_expr, &choice.true_expr, &choice.false_expr].map(|part| self.expr(part)),
             )),
             Expression::FuncCall(call) if !call.name.is_namespaced() => {
-                span = self.span(call.name.name.span());
                 let arguments = call.args.iter().map(|argument| self.expr(argument));
                 let spread = call.args.expand_final().then(|| self.at(span.start..span.start, Kind::Unknown));
                 Kind::Call(arguments.chain(spread).collect())

@@ -16,6 +16,7 @@ fn reports_slips_in_gcloud_commands() {
         ("--schedule=\"$KNOWN\" \\ \n --quiet", &["error broken-command:  "]),
         ("--schedule=\"$KNOWN\"\n --quiet\n --project=p", &["error broken-command: "]),
         ("--schedule=\"$KNOWN\" --timezone=UTC", &["error misspelt-flag: timezone"]),
+        ("\u{a0}--schedule=\"$KNOWN\"", &["error broken-command: \u{a0}"]),
         ("--shedule=\"$KNOWN\"", &["error misspelt-flag: shedule"]),
         ("--schedule=\"$KNOWN\" --brand-new-flag x --no-user-output-enabled", &[]),
         ("--schedule=\"$KNOWN\" --topic=t", &["error wrong-flag: topic"]),
@@ -73,6 +74,14 @@ fn tells_a_name_in_capitals_from_a_blank_to_fill_in() {
     for blank in ["JOB_NAME", "your-job", "__JOB__"] {
         assert_eq!(name(blank), Value::Unresolved);
     }
+}
+
+#[test]
+fn a_later_pause_belongs_to_the_job() {
+    let paused = |then: &str| only_job("a.sh", &format!("{CREATE} --schedule='0 9 * * *'\n{then}")).paused;
+    assert_eq!(paused("gcloud scheduler jobs pause --location us-central1 job"), Value::Known(true));
+    assert_eq!(paused("[ -n \"$OFF\" ] && gcloud scheduler jobs pause job"), Value::Unresolved);
+    assert_eq!(paused("gcloud scheduler jobs pause other"), Value::Absent);
 }
 
 #[test]

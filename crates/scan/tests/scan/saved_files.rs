@@ -24,6 +24,15 @@ fn line_ends_marks_and_accents_do_not_move_a_finding() {
 }
 
 #[test]
+fn line_ends_that_no_shell_or_cron_reads_are_named() {
+    for (name, text) in
+        [("a.sh", format!("# a\r{CREATE} --schedule=x\r")), ("crontab", "# a\r0 9 * * * a\r".to_owned())]
+    {
+        assert!(report(&[(name, &text)]).diagnostics[0].finding.message.contains("carriage return"));
+    }
+}
+
+#[test]
 fn an_ignore_comment_covers_its_line_the_next_line_or_the_job() {
     let ignore = "cronvoy: ignore[never-runs, wrapped-range] on purpose";
     let (line, command) =

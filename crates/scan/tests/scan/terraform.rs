@@ -38,6 +38,7 @@ locals {
         ("coalesce(var.blank, var.plain)", &["0 1 * * *"]),
         (r#"join(" ", [0, local.hour, "*", "*", "*"])"#, &["0 3 * * *"]),
         ("local.hour > 5 ? local.table.dev : local.table.prod", &["0 5 * * *"]),
+        (r#""${tonumber("05")} ${1e1} * * *""#, &["5 10 * * *"]),
         ("local.twice.a", &["0 8 * * *"]),
         ("var.required ? local.table.dev : local.table.prod", &["0 4 * * *", "0 5 * * *"]),
         ("local.table[var.required]", &["0 4 * * *", "0 5 * * *"]),
