@@ -41,7 +41,7 @@ Exit status: 0 done, 1 no result for this input or a check failed, 2 wrong usage
 
 /// Explain, convert and lint schedules, and print the gcloud and bq commands that create them
 #[derive(Parser)]
-#[command(name = "cronvoy", version = VERSION.as_str(), after_help = EXAMPLES, max_term_width = 110)]
+#[command(name = "cronvoy", version = VERSION.as_str(), after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

@@ -44,7 +44,7 @@ pub fn run(args: &Args, now: DateTime<Utc>) -> anyhow::Result<Outcome> {
     };
     terminal::remark(&findings::render(explain::findings(&context).iter().filter(is_shown), &job));
     let Some(timing) =
-        context.timing_or_utc().filter(|timing| timing.runs_after(context.now).next().is_some())
+        context.timing_or_utc().filter(|timing| timing.next_after(context.now).is_some())
     else {
         return Ok(Outcome::Failed);
     };

@@ -116,7 +116,7 @@ pub fn explain(context: &Context<'_>, run_count: usize, local_zone: Option<&Zone
     let (sentence, marks) = sentence::describe_with_marks(&parsed.schedule);
     (report.sentence, report.marks, report.format) = (Some(sentence), marks, Some(parsed.format));
     report.next_runs = list_runs(timing, context.now, run_count);
-    if timing.runs_after(context.now).next().is_none() {
+    if timing.next_after(context.now).is_none() {
         return report;
     }
     report.depends_on_creation_time = matches!(parsed.schedule, Schedule::Interval(_));

@@ -26,7 +26,7 @@ proptest! {
         let listed: Vec<_> = parsed.timing(&zone).runs_after(from).take(150).collect();
         for pair in listed.windows(2) {
             prop_assert!(pair[0].timestamp < pair[1].timestamp);
-            prop_assert_eq!(parsed.timing(&zone).runs_after(pair[0].timestamp).next(), Some(pair[1]));
+            prop_assert_eq!(parsed.timing(&zone).next_after(pair[0].timestamp), Some(pair[1]));
             prop_assert_eq!(parsed.timing(&zone).runs_after(pair[1].timestamp - 1).next(), Some(pair[1]));
         }
     }

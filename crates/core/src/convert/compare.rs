@@ -45,14 +45,14 @@ fn stretches<'a>(zones: [&'a Zone; 2], now: i64) -> impl Iterator<Item = (i64, i
 
 /// Each offset between the zones that holds at a run before the horizon, in order of first use.
 pub fn shifts(source: Timing<'_>, to_zone: &Zone, now: i64) -> Vec<Shift> {
-    let Some(mut run) = source.runs_after(now).next() else {
+    let Some(mut run) = source.next_after(now) else {
         return Vec::new();
     };
     let mut shifts: Vec<Shift> = Vec::new();
     if source.zone.name() != to_zone.name() {
         for (after, until, [from, to]) in stretches([source.zone, to_zone], now) {
             if run.timestamp <= after {
-                let Some(later) = source.runs_after(after).next() else { break };
+                let Some(later) = source.next_after(after) else { break };
                 run = later;
             }
             let minutes = (to.offset - from.offset) / 60;

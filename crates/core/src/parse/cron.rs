@@ -84,8 +84,11 @@ impl Iterator for Fields<'_> {
     #[inline]
     fn next(&mut self) -> Option<Span> {
         let bytes = self.text.as_bytes();
-        let scan = |from: usize, spaces: bool| {
-            (from..bytes.len()).find(|at| bytes[*at].is_ascii_whitespace() != spaces).unwrap_or(bytes.len())
+        let scan = |mut at: usize, spaces: bool| {
+            while at < bytes.len() && bytes[at].is_ascii_whitespace() == spaces {
+                at += 1;
+            }
+            at
         };
         let start = Some(scan(self.at, true)).filter(|start| *start < bytes.len())?;
         let mut end = scan(start, false);

@@ -87,6 +87,9 @@ impl<'a> FieldParser<'a> {
         dialect: Dialect,
         departures: &'a mut Vec<Departure>,
     ) -> Result<FieldValue> {
+        if text.as_bytes()[span.clone()] == *b"*" {
+            return Ok(FieldValue { mask: field.every_value(), ..FieldValue::default() });
+        }
         let mut parser = Self { text: &text[..span.end], at: span.start, span, field, dialect, departures };
         let mut value = FieldValue::default();
         loop {
@@ -112,12 +115,12 @@ impl<'a> FieldParser<'a> {
         found
     }
 
-    fn take_while(&mut self, wanted: impl Fn(&u8) -> bool) -> &'a str {
+    fn take_while(&mut self, wanted: impl Fn(&u8) -> bool) -> &'a [u8] {
         let start = self.at;
         while self.peek().as_ref().is_some_and(&wanted) {
             self.at += 1;
         }
-        &self.text[start..self.at]
+        &self.text.as_bytes()[start..self.at]
     }
 
     fn skip_spaces(&mut self) {
@@ -171,8 +174,10 @@ impl<'a> FieldParser<'a> {
             value.mask = self.field.every_value();
             return Ok(());
         }
-        for index in (first..=last).step_by(step as usize) {
+        let mut index = first;
+        while index <= last {
             value.mask |= 1 << if index < size { index } else { index % size };
+            index = index.saturating_add(step);
         }
         Ok(())
     }
@@ -197,7 +202,7 @@ impl<'a> FieldParser<'a> {
     fn number(&mut self) -> Option<u32> {
         let digits = self.take_while(u8::is_ascii_digit);
         let add = |number: u32, digit: u8| number.saturating_mul(10).saturating_add((digit - b'0').into());
-        (!digits.is_empty()).then(|| digits.bytes().fold(0, add))
+        (!digits.is_empty()).then(|| digits.iter().copied().fold(0, add))
     }
 
     fn step(&mut self) -> Result<u32> {
@@ -230,8 +235,10 @@ impl<'a> FieldParser<'a> {
             None if letters.is_empty() => Err(self.unexpected(&format!("{} or `*`", self.allowed()))),
             _ => {
                 let word = &self.text[start..self.at];
-                let is_it =
-                    |name: &&str| name[..3].eq_ignore_ascii_case(word) || name.eq_ignore_ascii_case(word);
+                let is_it = |name: &&str| {
+                    name.as_bytes()[..3].eq_ignore_ascii_case(word.as_bytes())
+                        || name.eq_ignore_ascii_case(word)
+                };
                 let index = field.names().iter().position(is_it).ok_or_else(|| self.unknown_word(start))?;
                 if word.len() > 3 {
                     self.depart(DepartureKind::LongName, start);

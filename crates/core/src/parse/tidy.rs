@@ -2,6 +2,7 @@
 
 use super::{Departure, DepartureKind, Parsed, Result};
 use crate::finding::Span;
+use crate::schedule::WEEKDAY_NAMES;
 use crate::zone::{Zone, names};
 
 /// The plain form of a character that word processors and chat tools put in; empty if it is invisible.
@@ -96,7 +97,12 @@ fn zone_suffix(text: &str, whole: Span) -> Option<(Span, Span)> {
     let word_start =
         whole.start + text.as_bytes()[whole.clone()].iter().rposition(u8::is_ascii_whitespace)? + 1;
     let opened = text[word_start..whole.end].trim_start_matches('(');
-    if !opened.starts_with(|c: char| c.is_ascii_alphabetic()) {
+    // Most schedules that end in letters end in a weekday, and no zone is three letters of one.
+    let is_weekday = |name: &&str| {
+        opened.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(&name[..3]))
+            && !opened[3..].starts_with(char::is_alphabetic)
+    };
+    if !opened.starts_with(|c: char| c.is_ascii_alphabetic()) || WEEKDAY_NAMES.iter().any(is_weekday) {
         return None;
     }
     let name = opened.trim_end_matches([')', '.']);

@@ -8,7 +8,7 @@ pub const ALL_MONTHS: u16 = 0xfff;
 pub const ALL_WEEKDAYS: u8 = 0x7f;
 pub const QUARTER_STARTS: u16 = 0b0010_0100_1001;
 const ALL_DATES: u32 = bits::range(0, 30) as u32;
-const LONGEST_MONTHS: [u32; 12] = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+pub(super) const LONGEST_MONTHS: [u32; 12] = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 const FEBRUARY: usize = 1;
 
 /// The dates that a month can have.
@@ -21,9 +21,23 @@ pub fn week_dates(ordinals: u8) -> u32 {
     bits::members(ordinals).fold(0, |dates, week| dates | 0x7f << (7 * week)) & ALL_DATES
 }
 
-/// The dates that fall on `weekday` in a month that begins on `first_weekday`.
-const fn dates_on(weekday: usize, first_weekday: usize) -> u32 {
-    0x1020_4081 << ((weekday + 7 - first_weekday) % 7)
+/// Turns dates by their own weekday into dates by the weekday of their month's 1st, and back: every
+/// seventh date keeps its place and moves to another row.
+#[inline]
+fn transposed(rows: &[u32; 7], to_first_weekday: bool) -> [u32; 7] {
+    const EVERY_SEVENTH: u32 = 0x1020_4081;
+    if rows.iter().all(|dates| *dates == rows[0]) {
+        return *rows;
+    }
+    let source =
+        |row: usize, date: usize| if to_first_weekday { (row + date) % 7 } else { (row + 7 - date) % 7 };
+    let mut turned = [0; 7];
+    for date in 0..7 {
+        for (row, dates) in turned.iter_mut().enumerate() {
+            *dates |= rows[source(row, date)] & EVERY_SEVENTH << date;
+        }
+    }
+    turned
 }
 
 /// For each weekday, the dates on which it counts. This holds cron's OR rule and "2nd Tuesday" alike.
@@ -72,17 +86,22 @@ pub struct DayRule {
 }
 
 impl Days {
+    #[inline]
     pub fn new(pattern: &DayPattern, months: u16) -> Self {
-        let row: [u32; 7] =
-            from_fn(|first| (0..7).fold(0, |dates, day| dates | pattern.0[day] & dates_on(day, first)));
+        let row = transposed(&pattern.0, true);
         Self(from_fn(|month| {
             let dates = if months >> month & 1 == 1 { dates_in(month) } else { 0 };
             row.map(|mask| mask & dates)
         }))
     }
 
-    pub fn all() -> Self {
-        Self(from_fn(|month| [dates_in(month); 7]))
+    pub const fn all() -> Self {
+        let (mut masks, mut month) = ([[0; 7]; 12], 0);
+        while month < 12 {
+            masks[month] = [dates_in(month); 7];
+            month += 1;
+        }
+        Self(masks)
     }
 
     /// February's mask may hold the 29th, whatever the year.
@@ -92,11 +111,12 @@ impl Days {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.as_flattened().iter().all(|dates| *dates == 0)
+        self.0.iter().all(|row| *row == [0; 7])
     }
 
     pub fn is_all(&self) -> bool {
-        *self == Self::all()
+        const ALL: Days = Days::all();
+        *self == ALL
     }
 
     /// The months that have any day.
@@ -184,17 +204,14 @@ impl Days {
                 }
             }
             left &= !months;
-            let pattern =
-                from_fn(|day| (0..7).fold(0, |dates, first| dates | row[first] & dates_on(day, first)));
-            rules.push(DayRule::new(pattern, dates_in(model), months, idle_months));
+            rules.push(DayRule::new(transposed(row, false), dates_in(model), months, idle_months));
         }
         rules.sort_by_key(|rule| rule.months.trailing_zeros());
         rules
     }
 }
 
-#[inline]
-pub(super) fn common_length(month: usize) -> u32 {
+fn common_length(month: usize) -> u32 {
     if month == FEBRUARY { 28 } else { LONGEST_MONTHS[month] }
 }
 

@@ -81,6 +81,7 @@ pub struct Timing<'a> {
 }
 
 impl Schedule {
+    #[inline]
     pub fn calendar(times: Times, days: Days) -> Self {
         Self::Calendars(if days.is_empty() || times.is_empty() {
             Vec::new()

@@ -2,13 +2,12 @@
 
 use chrono::{DateTime, FixedOffset, Offset, Utc};
 
+use super::month::{FIRST_DAY, LAST_DAY};
 use super::{Calendar, ClockPolicy, DAY, Interval, Month, Schedule, Times, Timing, Window, weekday};
 use crate::zone::{Period, Zone};
 
 /// Any date that recurs does so within 40 years, so a longer search means that the clocks skip every run.
 const LONGEST_WAIT: i64 = 50 * 366 * DAY;
-/// RFC 3339 ends with the year 9999; this is its last day, in days since 1970.
-const LAST_DAY: i64 = 2_932_896;
 
 /// An instant, and the zone's offset at that instant, both in seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,11 +17,12 @@ pub struct Run {
 }
 
 impl Run {
-    #[inline]
+    #[inline(always)]
     pub fn utc(self) -> DateTime<Utc> {
         DateTime::from_timestamp(self.timestamp, 0).expect("runs end with the year 9999")
     }
 
+    #[inline(always)]
     pub fn local(self) -> DateTime<FixedOffset> {
         self.utc().with_timezone(&FixedOffset::east_opt(self.offset).unwrap_or(Utc.fix()))
     }
@@ -47,8 +47,27 @@ enum Kind<'a> {
 }
 
 impl<'a> Timing<'a> {
+    /// The first of [`Self::runs_after`], without setting up for the rest where it can.
+    #[inline(always)]
+    pub fn next_after(self, after: i64) -> Option<Run> {
+        if let Schedule::Calendars(calendars) = self.schedule {
+            let period = self.zone.period_at(after);
+            let timestamp =
+                search(calendars, period, self.policy, after + 1)?.next()? - i64::from(period.offset);
+            if timestamp < period.end {
+                return Some(Run { timestamp, offset: period.offset });
+            }
+        }
+        self.first_listed_run(after)
+    }
+
+    #[inline(never)]
+    fn first_listed_run(self, after: i64) -> Option<Run> {
+        self.runs_after(after).next()
+    }
+
     /// The runs strictly after a Unix time. An interval is counted from that time, without its seconds.
-    #[inline]
+    #[inline(always)]
     pub fn runs_after(self, after: i64) -> Runs<'a> {
         let zone = self.zone;
         Runs(match self.schedule {
@@ -66,7 +85,7 @@ impl<'a> Timing<'a> {
 impl Iterator for Runs<'_> {
     type Item = Run;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Run> {
         match &mut self.0 {
             Kind::Calendar(runs) => runs.next(),
@@ -90,11 +109,12 @@ struct WallTimes<'a> {
 
 impl<'a> WallTimes<'a> {
     /// Starts at the first whole minute at or after `wall`.
-    #[inline]
+    #[inline(always)]
     fn starting_at(calendars: &'a [Calendar], wall: i64) -> Option<Self> {
-        let wall = wall + 59;
-        let (day, minute) = (wall.div_euclid(DAY), wall.rem_euclid(DAY) as u32 / 60);
-        let month = Month::containing(day).filter(|_| day <= LAST_DAY)?;
+        // Counting from the first day keeps the divisions unsigned, which is quicker.
+        let minutes = u64::try_from(wall + 59 - FIRST_DAY * DAY).ok()? / 60;
+        let (day, minute) = ((minutes / 1440) as i64 + FIRST_DAY, (minutes % 1440) as u32);
+        let month = Month::containing(day)?;
         let date = (day - month.first_day) as u32;
         let dates = month.dates(calendars);
         let (midnight, hour) = (day * DAY, minute / 60);
@@ -117,7 +137,7 @@ impl<'a> WallTimes<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<i64> {
         if self.minutes == 0 {
             if self.hours == 0 {
@@ -152,24 +172,32 @@ struct CalendarRuns<'a> {
     walls: Option<WallTimes<'a>>,
 }
 
+#[inline(always)]
+fn search(
+    calendars: &[Calendar],
+    period: Period,
+    policy: ClockPolicy,
+    instant: i64,
+) -> Option<WallTimes<'_>> {
+    let mut wall = instant + i64::from(period.offset);
+    if policy.runs_repeated_once {
+        wall = wall.max(period.start + i64::from(period.offset_before));
+    }
+    WallTimes::starting_at(calendars, wall)
+}
+
 impl<'a> CalendarRuns<'a> {
-    #[inline]
+    #[inline(always)]
     fn new(calendars: &'a [Calendar], zone: &'a Zone, policy: ClockPolicy, after: i64) -> Self {
-        let mut runs = Self { calendars, zone, policy, period: zone.period_at(after), walls: None };
-        runs.search_from(after + 1);
-        runs
+        let period = zone.period_at(after);
+        Self { calendars, zone, policy, period, walls: search(calendars, period, policy, after + 1) }
     }
 
-    #[inline]
     fn search_from(&mut self, instant: i64) {
-        let mut wall = instant + i64::from(self.period.offset);
-        if self.policy.runs_repeated_once {
-            wall = wall.max(self.period.start + i64::from(self.period.offset_before));
-        }
-        self.walls = WallTimes::starting_at(self.calendars, wall);
+        self.walls = search(self.calendars, self.period, self.policy, instant);
     }
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Run> {
         let wall = self.walls.as_mut()?.next()?;
         let run = Run { timestamp: wall - i64::from(self.period.offset), offset: self.period.offset };
@@ -177,6 +205,7 @@ impl<'a> CalendarRuns<'a> {
     }
 
     /// `wall` is the first match past the end of the current period.
+    #[cold]
     fn next_in_later_period(&mut self, mut wall: i64) -> Option<Run> {
         let give_up = self.period.end + LONGEST_WAIT;
         while self.period.end < give_up {

@@ -34,7 +34,7 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
         );
     }
     let timing = context.timing().filter(|timing| !matches!(timing.schedule, Schedule::Interval(_)))?;
-    let first = timing.runs_after(start? - 1).next().filter(|first| first.timestamp >= end)?;
+    let first = timing.next_after(start? - 1).filter(|first| first.timestamp >= end)?;
     let message = format!(
         "no run falls between the start and the end: the first would be on {} {}",
         words::stamp(first),

@@ -21,7 +21,7 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
         .clock_changes()
         .iter()
         .find(|change| matches!(change.effect, Effect::Skipped | Effect::Moved))?;
-    context.timing()?.runs_after(context.now).next()?;
+    context.timing()?.next_after(context.now)?;
     let finding = offer_safe_time(context, &RULE, change);
     let matters = change.effect == Effect::Skipped && context.cadence()?.runs_a_day.max <= FEW_RUNS;
     Some(if matters { finding } else { finding.severity(Severity::Note) })
