@@ -92,7 +92,9 @@ pub fn sarif(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> 
             "defaultConfiguration": { "level": rule.severity.id() },
         })
     });
-    let tool = json!({ "driver": { "name": "cronvoy", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Value>() } });
+    let rules: Value = rules.collect();
+    let tool =
+        json!({ "driver": { "name": "cronvoy", "version": env!("CARGO_PKG_VERSION"), "rules": rules } });
     // The results are streamed, since there can be very many.
     write!(
         out,
@@ -103,12 +105,17 @@ pub fn sarif(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> 
 }
 
 fn sarif_result(diagnostic: &Diagnostic) -> Value {
-    let artifact = |place: &Place| json!({ "uri": uri(&shown(place.path())) });
-    let region = |place: &Place| {
+    let locations = diagnostic.place.iter().map(|place| {
         let (start, end) = (place.start(), place.end());
-        json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column })
-    };
-    let locations = diagnostic.place.iter().map(|place| json!({ "physicalLocation": { "artifactLocation": artifact(place), "region": region(place) } }));
+        let region = json!({
+            "startLine": start.line,
+            "startColumn": start.column,
+            "endLine": end.line,
+            "endColumn": end.column,
+        });
+        let artifact = json!({ "uri": uri(&shown(place.path())) });
+        json!({ "physicalLocation": { "artifactLocation": artifact, "region": region } })
+    });
     json!({
         "ruleId": diagnostic.finding.rule,
         "level": diagnostic.finding.severity.id(),

@@ -8,7 +8,10 @@ use regex::{Captures, Regex};
 static SECRET: LazyLock<Regex> = LazyLock::new(|| {
     let patterns = [
         r#"(?:bearer|basic)\s+([^\s"',]+)"#,
-        r#"(?:(?:\bauth|[-_]auth|token|secret|passw|credential|signature|cookie)[\w-]*|key|pwd|sig)\\?["']?\s*[:=]\s*\\?["']?((?:bearer\s+|basic\s+)?[^\s"',&\\]+)"#,
+        concat!(
+            r"(?:(?:\bauth|[-_]auth|token|secret|passw|credential|signature|cookie)[\w-]*|key|pwd|sig)",
+            r#"\\?["']?\s*[:=]\s*\\?["']?((?:bearer\s+|basic\s+)?[^\s"',&\\]+)"#,
+        ),
         r"://[^/\s:@]*:([^/\s@]+)@",
         r#"[?&][\w.-]+=([^\s"'&]+)"#,
         r"(?:\s-u|--user|--password|--token)\s+(\S+)",

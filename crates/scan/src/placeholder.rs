@@ -7,8 +7,13 @@ use regex::Regex;
 
 /// `${X}`, `$X`, `{{ x }}`, `<x>`, `[X]`, `%X%`, `@X@`, `__X__`, `#{X}` and an ellipsis.
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-    let forms = r"[$#%][{(] \$[A-Za-z_] \{[{%A-Za-z_] <[^<>]+> \[[A-Za-z_$][^\[\]]*\] %[A-Za-z_]{3,}% %s @[A-Z_]+@ __[A-Z0-9_]+__ \.\.\. …";
-    Regex::new(&forms.replace(' ', "|")).expect("a valid pattern")
+    let forms = [
+        r"[$#%][{(]|\$[A-Za-z_]",
+        r"\{[{%A-Za-z_]|<[^<>]+>|\[[A-Za-z_$][^\[\]]*\]",
+        r"%[A-Za-z_]{3,}%|%s|@[A-Z_]+@|__[A-Z0-9_]+__",
+        r"\.\.\.|…",
+    ];
+    Regex::new(&forms.join("|")).expect("a valid pattern")
 });
 
 const STAND_INS: [&str; 8] =

@@ -19,7 +19,8 @@ const LOST_BY_QUERY: &str = "label maximum_bytes_billed clustering_fields parame
     range_partitioning require_partition_filter schema_update_option destination_schema job_timeout_ms \
     external_table_definition udf_resource connection_property reservation_id dry_run";
 const LOST_BY_MAKE: &str = "label description expiration schema clustering_fields time_partitioning_field \
-    time_partitioning_type time_partitioning_expiration range_partitioning require_partition_filter start_time end_time";
+    time_partitioning_type time_partitioning_expiration range_partitioning require_partition_filter \
+    start_time end_time";
 
 fn problem(name: &Text, message: String, help: &str) -> Option<Problem> {
     Some(Problem::new(DOC.finding(Field::Target, message).help(help), name.place()?))
