@@ -14,7 +14,7 @@ use cronvoy_core::zone::Zone;
 
 use crate::Outcome;
 use crate::deployed::Sources;
-use crate::deployed::name_skipped;
+use crate::repo::name_skipped;
 use crate::schedule::{ZoneName, other_zone};
 use crate::terminal::{self, BOLD, DIM, printable, section};
 

@@ -14,8 +14,8 @@ use serde::Serialize;
 use crate::Outcome;
 use crate::deployed::compare::{Difference, compare};
 use crate::deployed::{self, Deployed, Only, Scope};
-use crate::deployed::{name_skipped, source_of};
-use crate::repo::{Inputs, Workspace};
+
+use crate::repo::{Inputs, Workspace, name_skipped, source_of};
 use crate::terminal::{self, BOLD, DIM, Format, RED, YELLOW, printable};
 
 pub const EXAMPLES: &str = "\

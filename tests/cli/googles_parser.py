@@ -15,17 +15,17 @@ sys.dont_write_bytecode = True
 library = Path(shutil.which("gcloud") or sys.exit("gcloud must be on PATH")).resolve().parents[1] / "lib"
 sys.path += [str(library), str(library / "third_party")]
 
-from googlecloudsdk.appengine.googlecron import groc, groctimespecification as evaluator  # noqa: E402
+from googlecloudsdk.appengine.googlecron import groc, groctimespecification
 
 # The SDK ships the evaluator with time zones switched off.
-evaluator.pytz = pytz
-evaluator.NonExistentTimeError = pytz.NonExistentTimeError
-evaluator.AmbiguousTimeError = pytz.AmbiguousTimeError
+groctimespecification.pytz = pytz
+groctimespecification.NonExistentTimeError = pytz.NonExistentTimeError
+groctimespecification.AmbiguousTimeError = pytz.AmbiguousTimeError
 
 for line in sys.stdin:
     schedule, zone, after, count = line.rstrip("\n").split("\t")
     try:
-        specification = evaluator.GrocTimeSpecification(schedule, zone)
+        specification = groctimespecification.GrocTimeSpecification(schedule, zone)
     except (groc.GrocException, ValueError):
         print("refused")
     else:

@@ -26,7 +26,7 @@ pub struct Deployed {
 }
 
 /// Where in Google Cloud to look.
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub struct Scope {
     /// A Cloud Scheduler region or a BigQuery location, such as us-central1 or EU (repeatable)
     #[arg(long, value_name = "LOCATION")]
@@ -86,9 +86,10 @@ pub fn load(inputs: &Inputs, scope: Option<&Scope>) -> Result<Loaded> {
     let mut deployed = scope.map(client::list).transpose()?;
     let mut paths: Vec<PathBuf> = Vec::new();
     for path in &inputs.paths {
-        match listing::read_saved(path)? {
-            Some(jobs) => deployed.get_or_insert_default().extend(jobs),
-            None => paths.push(path.clone()),
+        match listing::read_saved(path).transpose() {
+            // pre-commit names every changed file, and an excluded one stays excluded.
+            Some(jobs) if !inputs.excludes(path)? => deployed.get_or_insert_default().extend(jobs?),
+            _ => paths.push(path.clone()),
         }
     }
     if let Some(jobs) = &mut deployed {
@@ -120,17 +121,4 @@ impl Loaded {
     pub fn deployed(&self) -> &[Deployed] {
         self.deployed.as_deref().unwrap_or_default()
     }
-}
-
-/// `file:line`
-pub fn source_of(found: &cronvoy_scan::Found) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
-    let path = found.place.path();
-    format!("{}:{}", path.strip_prefix(here).unwrap_or(path).display(), found.place.start().line)
-}
-
-pub fn name_skipped(skipped: &[cronvoy_scan::Skipped]) {
-    skipped.iter().for_each(|file| {
-        crate::terminal::note(&format!("{} was not read: {}", file.path.display(), file.reason))
-    });
 }

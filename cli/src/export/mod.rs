@@ -16,7 +16,7 @@ use cronvoy_scan::Found;
 use crate::Outcome;
 use crate::deployed::compare::compare;
 use crate::deployed::{Deployed, Sources};
-use crate::deployed::{name_skipped, source_of};
+use crate::repo::{name_skipped, source_of};
 use crate::schedule::{ZoneName, other_zone};
 use crate::terminal::{self, RED, printable};
 

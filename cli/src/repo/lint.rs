@@ -10,14 +10,21 @@ use cronvoy_core::words;
 use cronvoy_scan::{Diagnostic, Linter, Report, Settings, Skipped, Unit};
 
 use super::files::{self, shown};
-use super::{Inputs, Workspace, annotations, count, one_line, snippets, write_out};
+use super::{Workspace, annotations, count, one_line, snippets, write_out};
 use crate::Outcome;
+use crate::deployed::{Deployed, Sources};
 use crate::terminal;
+
+pub const EXAMPLES: &str = "\
+Examples:
+  cronvoy lint
+  cronvoy lint infra --var-file infra/prod.tfvars --fix
+  cronvoy lint --deployed --location us-central1";
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    inputs: Inputs,
+    sources: Sources,
     /// Apply the fixes that have only one reading
     #[arg(long)]
     fix: bool,
@@ -52,11 +59,16 @@ struct Done {
 }
 
 pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
-    let mut workspace = Workspace::open(&args.inputs)?;
+    let loaded = args.sources.load_checked()?;
+    let mut workspace = match &loaded.inputs {
+        Some(inputs) => Workspace::open(inputs)?,
+        None => Workspace::without_files(args.sources.inputs.config.as_deref())?,
+    };
     let unread = std::mem::take(&mut workspace.unread);
     let settings = Settings { notes: args.notes, ..workspace.settings().clone() };
     let linter = Linter { settings: &settings, selection: &workspace, now };
     let mut all = Done { report: linter.lint_unread(unread), ..Done::default() };
+    all.report.absorb(lint_deployed(loaded.deployed(), &settings, now));
     let results = workspace.each_unit(|unit| {
         if args.fix { fix(&linter, unit) } else { Done { report: linter.lint(unit), ..Done::default() } }
     });
@@ -75,6 +87,26 @@ pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
     }
     let outcome = print(all.report, args)?;
     all.failure.map_or(Ok(outcome), Err)
+}
+
+fn lint_deployed(jobs: &[Deployed], settings: &Settings, now: DateTime<Utc>) -> Report {
+    let diagnostics = jobs.iter().flat_map(|Deployed { job, resource, .. }| {
+        // A transfer's resource name ends in an id that nobody knows it by.
+        let name = job
+            .transfer()
+            .and(job.name.text())
+            .map_or(resource.clone(), |name| format!("{name} ({resource})"));
+        settings.judge(job, now).into_iter().map(move |finding| Diagnostic {
+            finding,
+            place: None,
+            job: Some(name.clone()),
+            defined_at: None,
+            private: Vec::new(),
+            edit: None,
+        })
+    });
+    let checked = jobs.iter().filter(|deployed| deployed.job.schedule.known().is_some()).count();
+    Report { diagnostics: diagnostics.collect(), checked, ..Report::default() }
 }
 
 fn fix(linter: &Linter, unit: &Unit) -> Done {

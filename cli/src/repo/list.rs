@@ -13,34 +13,33 @@ use serde::Serialize;
 
 use super::files::shown;
 use super::lint::name_skipped;
-use super::{Inputs, Workspace, count, one_line, write_array, write_out};
+use super::{count, one_line, write_array, write_out};
 use crate::Outcome;
-use crate::terminal::{self, BOLD, DIM};
+use crate::deployed::Sources;
+use crate::terminal::{self, BOLD, DIM, Format};
 
 /// A longer cell is printed whole, but doesn't widen its column for every other row.
 const MAX_COLUMN: usize = 40;
 
+pub const EXAMPLES: &str = "\
+Examples:
+  cronvoy list infra --format json
+  cronvoy list --deployed --location us-central1 --location US";
+
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    inputs: Inputs,
+    sources: Sources,
     /// How to print the jobs
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "text")]
     format: Format,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-pub enum Format {
-    #[default]
-    Text,
-    Json,
 }
 
 /// A job, and its source if it has one.
 #[derive(Clone, Copy)]
-pub struct Entry<'a> {
-    pub job: &'a Job,
-    pub found: Option<&'a Found>,
+struct Entry<'a> {
+    job: &'a Job,
+    found: Option<&'a Found>,
 }
 
 #[derive(Serialize)]
@@ -49,6 +48,7 @@ struct Record<'a> {
     line: Option<usize>,
     name: Option<&'a str>,
     service: Service,
+    location: Option<&'a str>,
     schedule: Option<&'a str>,
     time_zone: Option<&'a str>,
     sentence: Option<String>,
@@ -65,15 +65,18 @@ struct Record<'a> {
 }
 
 pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
-    let scan = Workspace::open(&args.inputs)?.jobs();
-    let entries: Vec<_> =
-        scan.jobs.iter().map(|found| Entry { job: &found.job, found: Some(found) }).collect();
+    let loaded = args.sources.load_checked()?;
+    let scan = loaded.scan()?;
+    let found = scan.jobs.iter().map(|found| Entry { job: &found.job, found: Some(found) });
+    let entries: Vec<_> = found
+        .chain(loaded.deployed().iter().map(|deployed| Entry { job: &deployed.job, found: None }))
+        .collect();
     print(&entries, args.format, now)?;
     name_skipped(&scan.skipped);
     Ok(Outcome::Done)
 }
 
-pub fn print(entries: &[Entry], format: Format, now: DateTime<Utc>) -> Result<()> {
+fn print(entries: &[Entry], format: Format, now: DateTime<Utc>) -> Result<()> {
     write_out(|out| match format {
         Format::Text => table(out, entries, now),
         Format::Json => write_array(out, entries.iter().map(|entry| entry.record(now))),
@@ -110,6 +113,7 @@ impl<'a> Entry<'a> {
             line: self.found.map(|found| found.place.start().line),
             name: self.name(),
             service: self.job.service,
+            location: self.job.location.text(),
             schedule: self.job.schedule.text(),
             time_zone: self
                 .job
@@ -198,9 +202,15 @@ fn zone(context: &Context) -> String {
 }
 
 fn table(out: &mut dyn Write, entries: &[Entry], now: DateTime<Utc>) -> io::Result<()> {
-    let path = |entry: &Entry| entry.found.map(|found| found.place.path().to_owned());
-    for (index, in_file) in entries.chunk_by(|a, b| path(a) == path(b)).enumerate() {
-        let heading = path(&in_file[0]).map_or("Deployed".to_owned(), |path| one_line(&shown(&path)));
+    // A job's file or, if it is deployed, its location.
+    let group = |entry: &Entry| {
+        entry.found.map(|found| found.place.path().to_owned()).ok_or_else(|| entry.job.location.clone())
+    };
+    for (index, in_file) in entries.chunk_by(|a, b| group(a) == group(b)).enumerate() {
+        let heading = one_line(&match group(&in_file[0]) {
+            Ok(path) => shown(&path),
+            Err(location) => format!("Deployed in {}", location.text().unwrap_or_default()),
+        });
         writeln!(out, "{}{BOLD}{heading}{BOLD:#}", if index == 0 { "" } else { "\n" })?;
         let mut widths = [0; 4];
         for entry in in_file {

@@ -4,7 +4,7 @@ mod annotations;
 mod config;
 mod files;
 mod lint;
-pub mod list;
+mod list;
 mod redact;
 mod snippets;
 mod workspace;
@@ -13,6 +13,8 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::PathBuf;
 
 use chrono::{DateTime, Utc};
+use cronvoy_scan::Found;
+pub use lint::name_skipped;
 pub use workspace::Workspace;
 
 use crate::Outcome;
@@ -20,15 +22,17 @@ use crate::Outcome;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Check every schedule in a repository
+    #[command(after_help = lint::EXAMPLES)]
     Lint(lint::Args),
     /// List the jobs in a repository, and say when each runs
+    #[command(after_help = list::EXAMPLES)]
     List(list::Args),
 }
 
 /// Which files to read.
 #[derive(clap::Args, Default)]
 pub struct Inputs {
-    /// Files and folders to read [default: the current folder]
+    /// Files and folders to read, or the JSON of deployed jobs (- for standard input) [default: .]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// Evaluate Terraform with this .tfvars file, rather than with each in turn (repeatable)
@@ -44,6 +48,11 @@ pub fn run(command: Command, now: DateTime<Utc>) -> anyhow::Result<Outcome> {
         Command::Lint(args) => lint::run(&args, now),
         Command::List(args) => list::run(&args, now),
     }
+}
+
+/// `file:line`
+pub fn source_of(found: &Found) -> String {
+    format!("{}:{}", files::shown(found.place.path()), found.place.start().line)
 }
 
 /// Streams a long result to standard output. A closed pipe ends it without hiding the outcome.

@@ -5,13 +5,14 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use cronvoy_core::finding::Severity;
+
 use cronvoy_core::job::Field;
 use cronvoy_scan::{Diagnostic, Place};
 
 use super::files::shown;
 use super::one_line;
 use super::redact::{redact, starred};
+use crate::findings::level;
 
 /// How much of a long line is shown after the fault, and of a long fault.
 const CONTEXT_BYTES: usize = 100;
@@ -48,12 +49,10 @@ fn by_cause(diagnostics: &[Diagnostic]) -> Vec<Vec<&Diagnostic>> {
 
 fn describe<'a>(diagnostic: &'a Diagnostic, repeats: &[&Diagnostic]) -> Group<'a> {
     let finding = &diagnostic.finding;
-    let level = match finding.severity {
-        Severity::Error => Level::ERROR,
-        Severity::Warning => Level::WARNING,
-        Severity::Note => Level::NOTE,
-    };
-    let mut group = Group::with_title(level.primary_title(one_line(&message(diagnostic))).id(finding.rule));
+
+    let mut group = Group::with_title(
+        level(finding.severity).primary_title(one_line(&message(diagnostic))).id(finding.rule),
+    );
     group = match &diagnostic.place {
         Some(place) if place.source.text.is_empty() => {
             group.element(Origin::path(one_line(&shown(place.path()))))

@@ -43,10 +43,7 @@ impl Workspace {
                 .and_then(|file| if file.is_file() { fs::File::open(path).map(drop) } else { Ok(()) });
             opened.with_context(|| format!("cannot read {}", path.display()))?;
         }
-        let config = match &inputs.config {
-            Some(path) => Config::load(&absolute(path))?,
-            None => Config::find(&absolute(&given[0]))?,
-        };
+        let config = settings_for(inputs.config.as_deref(), &given[0])?;
         let paths: HashSet<PathBuf> = given.iter().map(|path| absolute(path)).collect();
         let outermost: Vec<&Path> = paths
             .iter()
@@ -97,6 +94,16 @@ impl Workspace {
         Ok(Self { paths, config, units, unread })
     }
 
+    /// Only the settings, for jobs that are in no file.
+    pub fn without_files(config: Option<&Path>) -> Result<Self> {
+        Ok(Self {
+            paths: HashSet::new(),
+            config: settings_for(config, Path::new("."))?,
+            units: Vec::new(),
+            unread: Scan::default(),
+        })
+    }
+
     pub fn settings(&self) -> &Settings {
         &self.config.settings
     }
@@ -125,6 +132,19 @@ impl Selection for Workspace {
 
     fn excludes(&self, path: &Path) -> bool {
         self.config.excludes(path, false)
+    }
+}
+
+impl Inputs {
+    pub fn excludes(&self, path: &Path) -> Result<bool> {
+        Ok(path.is_file() && settings_for(self.config.as_deref(), path)?.excludes(&absolute(path), false))
+    }
+}
+
+fn settings_for(chosen: Option<&Path>, first_path: &Path) -> Result<Config> {
+    match chosen {
+        Some(path) => Config::load(&absolute(path)),
+        None => Config::find(&absolute(first_path)),
     }
 }
 

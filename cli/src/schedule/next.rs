@@ -43,8 +43,7 @@ pub fn run(args: &Args, now: DateTime<Utc>) -> anyhow::Result<Outcome> {
             && !(is_plain && rules::is_about_spelling(finding))
     };
     terminal::remark(&findings::render(explain::findings(&context).iter().filter(is_shown), &job));
-    let Some(timing) =
-        context.timing_or_utc().filter(|timing| timing.next_after(context.now).is_some())
+    let Some(timing) = context.timing_or_utc().filter(|timing| timing.next_after(context.now).is_some())
     else {
         return Ok(Outcome::Failed);
     };

@@ -24,7 +24,7 @@ impl Month {
         let since_march_of_year_0 =
             (FIRST_DAY..=LAST_DAY).contains(&day).then_some((day + 719_468) as u32)?;
         let in_quarter_days = 4 * since_march_of_year_0 + 3;
-        let (century, in_century) = (in_quarter_days / 146_097, in_quarter_days % 146_097 | 3);
+        let (century, in_century) = (in_quarter_days / 146_097, (in_quarter_days % 146_097) | 3);
         let (year, day_of_year) = (100 * century + in_century / 1461, in_century % 1461 / 4);
         let scaled = 2141 * day_of_year + 132_377;
         let (index, date) = (scaled >> 16, (scaled & 0xffff) / 2141);
