@@ -23,7 +23,7 @@ pub fn parse(text: &str) -> Result<Duration, String> {
             (rest, in_date_part) = (time_part, false);
         }
         let digits = rest.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(rest.len());
-        let amount: f64 = rest[..digits].parse().map_err(|_| not_a_duration())?;
+        let amount = decimal(&rest[..digits]).ok_or_else(not_a_duration)?;
         rest = &rest[digits..];
         if rest.is_empty() && digits == lower.len() {
             return Err(format!("`{text}` has no unit; write `{lower}s` for seconds"));
@@ -40,6 +40,15 @@ pub fn parse(text: &str) -> Result<Duration, String> {
             return from_seconds(seconds).ok_or_else(|| format!("`{text}` is too long to be a duration"));
         }
     }
+}
+
+/// Digits with at most one point. The standard parser's tables would add 12 KB to the page's download.
+pub(crate) fn decimal(text: &str) -> Option<f64> {
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    let digit = |digit: char| digit.to_digit(10).map(f64::from);
+    let whole = whole.chars().try_fold(0.0, |sum, next| Some(sum * 10.0 + digit(next)?))?;
+    let fraction = fraction.chars().rev().try_fold(0.0, |sum, next| Some((sum + digit(next)?) / 10.0))?;
+    (!matches!(text, "" | ".")).then_some(whole + fraction)
 }
 
 /// Rounds to the millisecond. `None` for what is negative or too long.

@@ -69,13 +69,18 @@ pub struct RuleDoc {
 }
 
 impl RuleDoc {
+    /// Inlined, so that the page's bundle keeps no reference to the documentation.
+    #[inline(always)]
     pub fn finding(&self, field: Field, message: impl Into<String>) -> Finding {
-        let (rule, severity, message) = (self.id, self.severity, message.into());
-        Finding { rule, severity, message, help: None, field, span: None, fix: None }
+        Finding::new(self.id, self.severity, field, message.into())
     }
 }
 
 impl Finding {
+    fn new(rule: &'static str, severity: Severity, field: Field, message: String) -> Self {
+        Self { rule, severity, message, help: None, field, span: None, fix: None }
+    }
+
     pub fn at(self, span: Span) -> Self {
         Self { span: Some(span), ..self }
     }

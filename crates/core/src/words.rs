@@ -91,9 +91,10 @@ pub fn minutes(minutes: impl Into<u64>) -> String {
 
 /// The candidate that a word is most likely a misspelling of.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let (word, slips) = (word.to_lowercase(), (word.len() / 4).clamp(1, 2));
+    let (word, slips) = (word.to_ascii_lowercase(), (word.len() / 4).clamp(1, 2));
     let near = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(word.len()) <= slips);
-    let scored = near.map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate));
+    let scored =
+        near.map(|candidate| (strsim::osa_distance(&word, &candidate.to_ascii_lowercase()), candidate));
     scored
         .filter(|(distance, _)| *distance <= slips)
         .min_by_key(|(distance, _)| *distance)

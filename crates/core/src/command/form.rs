@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use chrono::{DateTime, NaiveDate, NaiveDateTime, Utc};
+use chrono::{DateTime, Utc};
 
 use super::flags::{self, Flag, Input, Prominence};
 use crate::job::{Field, Pairs, Value};
@@ -191,17 +191,14 @@ impl Form {
     /// A time with an offset, or a local one in the form's own zone.
     pub(super) fn time(&self, flag: &str) -> Result<Value<DateTime<Utc>>, Refusal> {
         self.parsed(flag, |text| {
-            if let Ok(time) = text.parse::<DateTime<Utc>>() {
-                return Ok(time);
+            let ending_with = |end: &str| DateTime::parse_from_rfc3339(&[text, end].concat()).ok();
+            if let Some(time) = ending_with("") {
+                return Ok(time.to_utc());
             }
-            let joined = text.replacen(' ', "T", 1);
-            let local = [&joined, &format!("{joined}:00")]
+            let wall = ["Z", ":00Z", "T00:00:00Z"]
                 .into_iter()
-                .find_map(|text| text.parse::<NaiveDateTime>().ok());
-            let local = local.or_else(|| Some(text.parse::<NaiveDate>().ok()?.into()));
-            let wall = local
+                .find_map(ending_with)
                 .ok_or(format!("`{text}` is not a time; expected a form such as `2027-03-01T09:00:00Z`"))?
-                .and_utc()
                 .timestamp();
             let name = self.line("time-zone");
             let name = name.text().ok_or(format!(

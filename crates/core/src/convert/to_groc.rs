@@ -112,7 +112,7 @@ fn day_phrases(rule: &DayRule, months: u16) -> Result<Vec<String>, String> {
         list(months.into(), |month| short(MONTH_NAMES[month]))
     };
     let weekday_list = |weekdays: u8| match weekdays.count_ones() {
-        1 => WEEKDAY_NAMES[weekdays.trailing_zeros() as usize].to_lowercase(),
+        1 => WEEKDAY_NAMES[weekdays.trailing_zeros() as usize].to_ascii_lowercase(),
         7 => "day".into(),
         _ => list((u64::from(weekdays) | u64::from(weekdays) << 7) & bits::range(1, 7), |day| {
             short(WEEKDAY_NAMES[day % 7])
@@ -158,5 +158,5 @@ fn list(mask: u64, name: impl Fn(usize) -> String) -> String {
 }
 
 fn short(name: &str) -> String {
-    name[..3].to_lowercase()
+    name[..3].to_ascii_lowercase()
 }

@@ -1,7 +1,5 @@
 //! Cron with six or seven fields: Quartz puts seconds first, and EventBridge puts the year last.
 
-use cron::TimeUnitSpec;
-
 use super::cron::{from_fields, from_values};
 use super::field::{Dialect, FieldValue};
 use super::{DepartureKind, Format, ParseError, Parsed, Result};
@@ -62,18 +60,8 @@ fn only_reading(text: &str, spans: &[Span]) -> Result<Parsed> {
 fn read(text: &str, spans: &[Span], format: Format, sunday: u32) -> Result<Parsed> {
     let first = usize::from(format == Format::Quartz);
     let fields: [Span; 5] = std::array::from_fn(|index| spans[first + index].clone());
-    let five = &text[fields[0].start..fields[4].end];
-    let mut parsed = match format!("0 {five}").parse::<cron::Schedule>() {
-        Ok(quartz) if sunday == 1 => {
-            let values = [
-                value(quartz.minutes(), 0),
-                value(quartz.hours(), 0),
-                value(quartz.days_of_month(), 1),
-                value(quartz.months(), 1),
-                value(quartz.days_of_week(), 1),
-            ];
-            from_values(text, fields, &values, Service::Scheduler)
-        }
+    let mut parsed = match quartz_values(&text[fields[0].start..fields[4].end]) {
+        Some(values) if sunday == 1 => from_values(text, fields, &values, Service::Scheduler),
         // The `cron` crate knows nothing of `#`, `L`, `W` or wrapped ranges, and its errors have no spans.
         _ => from_fields(
             text,
@@ -88,11 +76,30 @@ fn read(text: &str, spans: &[Span], format: Format, sunday: u32) -> Result<Parse
     Ok(parsed)
 }
 
-fn value(unit: &impl TimeUnitSpec, first: u32) -> FieldValue {
-    FieldValue {
-        mask: unit.iter().fold(0, |mask, value| mask | 1 << (value - first)),
-        ..FieldValue::default()
+#[cfg(not(target_arch = "wasm32"))]
+fn quartz_values(five: &str) -> Option<[FieldValue; 5]> {
+    use cron::TimeUnitSpec;
+
+    fn value(unit: &impl TimeUnitSpec, first: u32) -> FieldValue {
+        FieldValue {
+            mask: unit.iter().fold(0, |mask, value| mask | 1 << (value - first)),
+            ..FieldValue::default()
+        }
     }
+    let quartz: cron::Schedule = format!("0 {five}").parse().ok()?;
+    Some([
+        value(quartz.minutes(), 0),
+        value(quartz.hours(), 0),
+        value(quartz.days_of_month(), 1),
+        value(quartz.months(), 1),
+        value(quartz.days_of_week(), 1),
+    ])
+}
+
+/// The page leaves every field to our own parser, and so saves a fifteenth of its download.
+#[cfg(target_arch = "wasm32")]
+fn quartz_values(_: &str) -> Option<[FieldValue; 5]> {
+    None
 }
 
 fn check_extra_fields(text: &str, spans: &[Span], format: Format) -> Result<()> {

@@ -112,16 +112,16 @@ impl Context<'_> {
 pub fn is_about_spelling(finding: &Finding) -> bool {
     use schedule::*;
     let rules = [
-        &wrong_format::RULE,
-        &google_grammar::RULE,
-        &foreign_cron::RULE,
-        &wrapped_range::RULE,
-        &space_in_list::RULE,
-        &stray_character::RULE,
-        &oversize_step::RULE,
-        &undocumented_form::RULE,
-        &zone::zone_in_schedule::RULE,
-        &zone::utc_only::RULE,
+        wrong_format::RULE.id,
+        google_grammar::RULE.id,
+        foreign_cron::RULE.id,
+        wrapped_range::RULE.id,
+        space_in_list::RULE.id,
+        stray_character::RULE.id,
+        oversize_step::RULE.id,
+        undocumented_form::RULE.id,
+        zone::zone_in_schedule::RULE.id,
+        zone::utc_only::RULE.id,
     ];
-    rules.iter().any(|rule| rule.id == finding.rule)
+    rules.contains(&finding.rule)
 }

@@ -83,7 +83,7 @@ fn config_flags(command: &mut Command, transfer: &Transfer) {
 }
 
 pub fn json(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
+    serde_json::to_string(text).expect("any text is JSON")
 }
 
 /// `bq query --schedule`, unless it would drop or mangle something.

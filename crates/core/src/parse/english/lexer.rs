@@ -226,10 +226,10 @@ fn unknown_word(text: &str, span: Span) -> ParseError {
         (_, Some(zones)) => format!("name the zone as the tz database does: `{}`", zones[0]),
         (lower, _) => match known
             .clone()
-            .find(|known| lower.len() > 3 && known.to_lowercase().starts_with(lower))
+            .find(|known| lower.len() > 3 && known.to_ascii_lowercase().starts_with(lower))
             .or_else(|| words::nearest(word, known.filter(|known| known.len() > 2)))
         {
-            Some(near) => format!("did you mean `{}`?", near.to_lowercase()),
+            Some(near) => format!("did you mean `{}`?", near.to_ascii_lowercase()),
             None => {
                 "write cron, or words such as `every weekday at 9am` or `on the 1st and 15th at noon`".into()
             }

@@ -36,10 +36,9 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
         );
         return Some(finding(message).severity(Severity::Note));
     }
-    let modern =
-        names::suggest(name.get(..3).filter(|_| {
-            context.service.takes_groc() && !name.contains('/') && name == name.to_uppercase()
-        })?);
+    let modern = names::suggest(name.get(..3).filter(|_| {
+        context.service.takes_groc() && !name.contains('/') && name == name.to_ascii_uppercase()
+    })?);
     let message = format!("whether {} takes the old zone name `{name}` is not documented", context.service);
     let modern =
         modern.first().filter(|_| !zone.is_utc(context.now) && names::is_abbreviation(&name[..3]))?;
