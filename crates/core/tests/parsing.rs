@@ -111,6 +111,8 @@ fn errors_underline_the_fault_and_name_the_cause() {
         ("every hour between 9 and 5", "5", "morning or the afternoon"),
         ("last day of the month", "last", "days 28-31"),
         ("on mondays on the 1st", "on the 1st", "narrow them down"),
+        ("at 9am on mondays and fridays at 5pm", "5pm", "which days"),
+        ("every morning at 3pm", "3pm", "part of the day"),
         ("every day at 13pm", "13pm", "1 to 12"),
         ("", "", "empty"),
     ];

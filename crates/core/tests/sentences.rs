@@ -86,6 +86,14 @@ fn plain_english() {
         every half hour from 9am to 9:30am      => 0,30 9 * * *
         on the 1st and 15th at noon             => 0 12 1,15 * *
         1, 15 of the month at 12am              => 0 0 1,15 * *
+        each morning at 8                       => 0 8 * * *
+        monday evenings at 6:30 and 8           => at 18:30 and 20:00 on mondays
+        every night at 11 and 2am               => 0 2,23 * * *
+        every night at 12                       => @daily
+        nightly                                 => @daily
+        weekdays at 8.30am                      => 30 8 * * 1-5
+        hourly on the half hour                 => 30 * * * *
+        every quarter hour                      => every 15 minutes
         hourly                                  => @hourly
         hourly at :15 on weekends               => 15 * * * 0,6
         at 5 minutes past every hour            => 5 * * * *

@@ -33,6 +33,7 @@ macro_rules! register {
 
 register! {
     schedule::invalid_schedule,
+    zone::unknown_zone,
     schedule::wrong_format,
     schedule::google_grammar,
     schedule::foreign_cron,
@@ -51,7 +52,6 @@ register! {
     schedule::uneven_step,
     schedule::too_frequent,
     schedule::quarter_months,
-    zone::unknown_zone,
     zone::misleading_zone,
     zone::zone_in_schedule,
     zone::utc_only,

@@ -39,8 +39,8 @@ const VOCABULARY: &[&str] = &[
     "between",
     "to through thru until till til -",
     "seconds sec secs",
-    "minute minutes min mins",
-    "hour hours hr hrs",
+    "minute minutes min mins m",
+    "hour hours hr hrs h",
     "day days",
     "week weeks",
     "month months",
@@ -49,7 +49,7 @@ const VOCABULARY: &[&str] = &[
     "weekday weekdays",
     "weekend weekends",
     "hourly",
-    "daily everyday nightly",
+    "daily everyday",
     "weekly",
     "monthly",
     "quarterly",
@@ -59,9 +59,11 @@ const VOCABULARY: &[&str] = &[
     "am a.m.",
     "pm p.m.",
     "o'clock",
-    "morning",
-    "afternoon",
-    "evening",
+    "morning mornings",
+    "afternoon afternoons",
+    "evening evenings",
+    "night nights",
+    "nightly",
     "past after",
     "half",
     "other",
@@ -159,6 +161,16 @@ pub fn tokenize(original: &str, start: usize) -> Result<Vec<(Token, Span)>> {
         };
         let (token, length) = if first.is_ascii_digit() || first == ':' {
             let length = length_of(at, |c| c.is_ascii_digit() || c == ':');
+            // `8.30am`; without am or pm the point could be a decimal one.
+            let is_dotted_time = rest[length..].starts_with('.')
+                && rest.get(length + 3..).is_some_and(|after| {
+                    ["am", "pm"].iter().any(|word| after.trim_start().starts_with(word))
+                });
+            let length = if is_dotted_time && length_of(at + length + 1, |c| c.is_ascii_digit()) == 2 {
+                length + 3
+            } else {
+                length
+            };
             let suffix = &rest[length..length + length_of(at + length, char::is_alphabetic)];
             match numeral(&rest[..length], at..at + length)? {
                 Token::Number(number) if ["st", "nd", "rd", "th"].contains(&suffix) => {
@@ -178,7 +190,7 @@ pub fn tokenize(original: &str, start: usize) -> Result<Vec<(Token, Span)>> {
 }
 
 fn numeral(text: &str, span: Span) -> Result<Token> {
-    let mut parts = text.split(':');
+    let mut parts = text.split([':', '.']);
     let (hour, minute, second) = (parts.next().unwrap_or_default(), parts.next(), parts.next());
     let number = |digits: &str| digits.parse().unwrap_or(u32::MAX);
     let Some(minute) = minute else {

@@ -5,7 +5,7 @@ use super::lexer::Token::{Clock, Month, Number, Ordinal, PastTheHour, Weekday, W
 use super::{Parser, whole_minutes};
 use crate::finding::Span;
 use crate::parse::Result;
-use crate::schedule::{ALL_MONTHS, Window, clock};
+use crate::schedule::{ALL_MONTHS, MINUTES_A_DAY, Window, clock};
 
 struct Time {
     minute: u32,
@@ -18,7 +18,15 @@ struct Time {
 impl Parser<'_> {
     /// Reads one phrase, or nothing if the next is not about times.
     pub(super) fn time_phrase(&mut self) -> Result<bool> {
-        let readers = [Self::anchor, Self::period, Self::minutes_past, Self::hours, Self::range, Self::times];
+        let readers = [
+            Self::part_of_day,
+            Self::anchor,
+            Self::period,
+            Self::minutes_past,
+            Self::hours,
+            Self::range,
+            Self::times,
+        ];
         for read in readers {
             if self.attempt(read)?.is_some() {
                 return Ok(true);
@@ -40,6 +48,43 @@ impl Parser<'_> {
         repeat
     }
 
+    /// "every morning", "nightly", the "evenings" of "Monday evenings".
+    fn part_of_day(&mut self) -> Result<Option<()>> {
+        let first = self.at;
+        let is_daily = self.eat("every") || self.peek() == Word("nightly");
+        let Some(hours) = self.take(|token| match token {
+            Word("morning") => Some(0..12),
+            Word("afternoon") => Some(12..19),
+            Word("evening") => Some(16..24),
+            Word("night" | "nightly") if is_daily => Some(18..30),
+            _ => None,
+        }) else {
+            return Ok(None);
+        };
+        if !self.clause.times.is_empty() || !self.eat("at") && hours.end <= 24 {
+            return Err(
+                self.error(self.span_from(first), "`{}` needs a time after it, as in `every morning at 8`")
+            );
+        }
+        if is_daily {
+            self.set_frequency(Frequency::Daily, first)?;
+        }
+        let times = self.list(Self::time)?;
+        self.turn_to(Topic::Times);
+        for time in times {
+            let readings = [0, 12, 24]
+                .into_iter()
+                .take(if time.has_meridiem { 1 } else { 3 })
+                .map(|later| time.minute + later * 60);
+            let mut fitting = readings
+                .filter(|minute| hours.contains(&(minute / 60)) || hours.contains(&(minute / 60 + 24)));
+            let minute =
+                fitting.next().ok_or_else(|| self.error(time.span, "`{}` is not in that part of the day"))?;
+            self.clause.times.insert(minute % MINUTES_A_DAY);
+        }
+        Ok(Some(()))
+    }
+
     /// What an interval is counted from.
     fn anchor(&mut self) -> Result<Option<()>> {
         let first = self.at;
@@ -53,6 +98,8 @@ impl Parser<'_> {
             return self.window_of_one_run().map(Some);
         } else if self.eat_all(&["starting", "on", "the", "hour"]) || self.eat_all(&["on", "the", "hour"]) {
             Anchor::PastTheHour(0)
+        } else if self.eat_all(&["on", "the", "half", "hour"]) {
+            Anchor::PastTheHour(30)
         } else if self.eat_all(&["starting", "at"]) || self.eat_all(&["starting", "from"]) {
             match self.take(|token| if let PastTheHour(minute) = token { Some(minute) } else { None }) {
                 Some(minute) => Anchor::PastTheHour(minute),
@@ -158,6 +205,9 @@ impl Parser<'_> {
             let first = parser.at;
             if parser.eat_all(&["half", "hour"]) || parser.eat_all(&["half", "a", "hour"]) {
                 return Ok(Some((30, "minute")));
+            }
+            if parser.eat_all(&["quarter", "hour"]) {
+                return Ok(Some((15, "minute")));
             }
             let count = parser.take(|token| match token {
                 Number(count) => Some(count),
@@ -275,6 +325,11 @@ impl Parser<'_> {
             };
         }
         self.settle_bare_times(&times)?;
+        if !self.joined && !self.clause.times.is_empty() {
+            return Err(self
+                .error(times[0].span.clone(), "it is unclear which days `{}` goes with")
+                .help("give each time its own days, as in `Mondays at 9am and Fridays at 5pm`"));
+        }
         self.turn_to(Topic::Times);
         times.iter().for_each(|time| self.clause.times.insert(time.minute));
         Ok(Some(()))
