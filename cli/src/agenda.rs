@@ -15,7 +15,8 @@ use cronvoy_core::zone::Zone;
 use crate::Outcome;
 use crate::deployed::Sources;
 use crate::repo::name_skipped;
-use crate::schedule::{ZoneName, other_zone};
+use crate::schedule::other_zone;
+use crate::suggesting::ZONES;
 use crate::terminal::{self, BOLD, DIM, printable, section};
 
 pub const EXAMPLES: &str = "\
@@ -37,7 +38,7 @@ pub struct Args {
     #[command(flatten)]
     sources: Sources,
     /// Show the times in this zone
-    #[arg(long, value_name = "ZONE", default_value = "UTC", value_parser = ZoneName, hide_possible_values = true)]
+    #[arg(long, value_name = "ZONE", default_value = "UTC", value_parser = ZONES, hide_possible_values = true)]
     time_zone: String,
     /// How far to look ahead from now, such as 6h or 7d
     #[arg(long, value_name = "DURATION", default_value = "24h")]

@@ -12,7 +12,8 @@ use cronvoy_core::command::{Built, Form, Kind, Summary, TWICE_MAKES_TWO, build};
 use cronvoy_core::finding::Severity;
 
 use crate::deployed::apply::{Options, apply};
-use crate::schedule::{ZoneName, run_line};
+use crate::schedule::run_line;
+use crate::suggesting::ZONES;
 use crate::terminal::{self, BOLD, DIM, fold, printable, section};
 use crate::{Outcome, findings};
 
@@ -137,7 +138,7 @@ fn argument(flag: &Flag) -> Arg {
         Input::File => valued("FILE").value_hint(ValueHint::FilePath),
         Input::Text => valued("TEXT"),
         Input::Line if flag.name == "time-zone" => {
-            arg.value_name("ZONE").value_parser(ZoneName).hide_possible_values(true)
+            arg.value_name("ZONE").value_parser(ZONES).hide_possible_values(true)
         }
         Input::Line => arg.value_name("VALUE").allow_negative_numbers(true),
     }

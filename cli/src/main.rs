@@ -9,6 +9,7 @@ mod findings;
 mod manual;
 mod repo;
 mod schedule;
+mod suggesting;
 mod terminal;
 
 use std::io::ErrorKind;

@@ -4,10 +4,11 @@ use std::io::Write;
 
 use anyhow::bail;
 use clap::CommandFactory;
-use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
+
 use cronvoy_core::finding::RuleDoc;
 use cronvoy_core::words;
 
+use crate::suggesting::Suggesting;
 use crate::terminal::{self, BOLD, DIM, GREEN, RED, fold};
 use crate::{Cli, Outcome};
 
@@ -16,7 +17,7 @@ pub enum Command {
     /// List the rules, or explain one
     #[command(after_help = "Examples:\n  cronvoy rule\n  cronvoy rule wrapped-range")]
     Rule {
-        #[arg(value_parser = RuleId, hide_possible_values = true)]
+        #[arg(value_parser = Suggesting(|| rules().map(|rule| rule.id).collect()), hide_possible_values = true)]
         id: Option<String>,
         /// Print every rule, as Markdown
         #[arg(long, conflicts_with = "id")]
@@ -34,27 +35,6 @@ pub enum Command {
 
 fn rules() -> impl Iterator<Item = &'static RuleDoc> {
     cronvoy_core::rules::all().chain(cronvoy_scan::rules::all())
-}
-
-/// Takes any text, so that a wrong id gets a suggestion rather than the whole list.
-#[derive(Clone)]
-struct RuleId;
-
-impl TypedValueParser for RuleId {
-    type Value = String;
-
-    fn parse_ref(
-        &self,
-        command: &clap::Command,
-        arg: Option<&clap::Arg>,
-        value: &std::ffi::OsStr,
-    ) -> Result<String, clap::Error> {
-        StringValueParser::new().parse_ref(command, arg, value)
-    }
-
-    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(rules().map(|rule| PossibleValue::new(rule.id))))
-    }
 }
 
 pub fn run(command: Command) -> anyhow::Result<Outcome> {

@@ -17,7 +17,8 @@ use crate::Outcome;
 use crate::deployed::compare::compare;
 use crate::deployed::{Deployed, Sources};
 use crate::repo::{name_skipped, source_of};
-use crate::schedule::{ZoneName, other_zone};
+use crate::schedule::other_zone;
+use crate::suggesting::ZONES;
 use crate::terminal::{self, RED, printable};
 
 pub const EXAMPLES: &str = "\
@@ -36,7 +37,7 @@ pub struct Args {
     #[arg(long = "as", value_name = "FORMAT")]
     format: Format,
     /// The zone of a crontab that does not set CRON_TZ
-    #[arg(long, value_name = "ZONE", value_parser = ZoneName, hide_possible_values = true)]
+    #[arg(long, value_name = "ZONE", value_parser = ZONES, hide_possible_values = true)]
     time_zone: Option<String>,
     /// Pass each crontab command to this Cloud Run job
     #[arg(long, value_name = "JOB", requires_all = ["project", "oauth_service_account_email"], conflicts_with = "topic")]

@@ -10,7 +10,8 @@ use cronvoy_core::rules::{self, Context};
 use cronvoy_core::service::Service;
 use cronvoy_core::zone::Zone;
 
-use super::{Input, ZoneName, other_zone};
+use super::{Input, other_zone};
+use crate::suggesting::ZONES;
 use crate::{Outcome, findings, terminal};
 
 pub const EXAMPLES: &str = "\
@@ -31,7 +32,7 @@ pub struct Args {
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Option<Target>,
     /// Move the schedule to this zone [default: UTC for BigQuery, else no move]
-    #[arg(long, value_name = "ZONE", value_parser = ZoneName, hide_possible_values = true)]
+    #[arg(long, value_name = "ZONE", value_parser = ZONES, hide_possible_values = true)]
     to_zone: Option<String>,
     /// Where there is no equivalent, print the nearest schedule and the first run that differs
     #[arg(long, value_name = "SIDE", num_args = 0..=1, require_equals = true, default_missing_value = "nearest")]

@@ -7,7 +7,8 @@ use cronvoy_core::rules::{Context, zone::default_zone};
 use cronvoy_core::words::{self, capitalized};
 use cronvoy_core::zone::Zone;
 
-use super::{Input, ZoneName, other_zone};
+use super::{Input, other_zone};
+use crate::suggesting::ZONES;
 use crate::terminal::{self, BOLD, DIM, Format, GREEN, RED, YELLOW, fold, section};
 use crate::{Outcome, findings};
 
@@ -25,7 +26,7 @@ pub struct Args {
     #[command(flatten)]
     input: Input,
     /// Your own zone, to see the runs on your clock
-    #[arg(long, value_name = "ZONE", value_parser = ZoneName, hide_possible_values = true)]
+    #[arg(long, value_name = "ZONE", value_parser = ZONES, hide_possible_values = true)]
     local_zone: Option<String>,
     /// How many runs to list
     #[arg(short = 'n', long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..=1000))]

@@ -4,19 +4,19 @@ mod convert;
 mod explain;
 mod next;
 
-use std::ffi::OsStr;
 use std::path::Path;
 
 use anyhow::bail;
 use chrono::{DateTime, Utc};
-use clap::builder::{PossibleValue, PossibleValuesParser, StringValueParser, TypedValueParser};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use cronvoy_core::job::{Field, Job};
 use cronvoy_core::parse::Format;
 use cronvoy_core::rules::zone::unknown_zone;
 use cronvoy_core::service::Service;
-use cronvoy_core::zone::{Zone, names};
+use cronvoy_core::zone::Zone;
 pub use explain::run_line;
 
+use crate::suggesting::ZONES;
 use crate::{Outcome, findings, terminal};
 
 #[derive(clap::Subcommand)]
@@ -46,7 +46,7 @@ struct Input {
     #[arg(required = true, value_name = "SCHEDULE")]
     words: Vec<String>,
     /// The zone that the times are in [default: UTC]
-    #[arg(long, value_name = "ZONE", value_parser = ZoneName, hide_possible_values = true)]
+    #[arg(long, value_name = "ZONE", value_parser = ZONES, hide_possible_values = true)]
     time_zone: Option<String>,
     /// The service whose rules apply
     #[arg(long = "for", value_name = "SERVICE", default_value = "scheduler", ignore_case = true, value_parser = service())]
@@ -84,27 +84,6 @@ impl Input {
 fn service() -> impl TypedValueParser<Value = Service> {
     PossibleValuesParser::new(Service::ALL.map(Service::id))
         .map(|id| Service::from_id(&id).unwrap_or_default())
-}
-
-/// Takes any text, so that the zone rules can judge it, and offers the zones to shell completions.
-#[derive(Clone)]
-pub struct ZoneName;
-
-impl TypedValueParser for ZoneName {
-    type Value = String;
-
-    fn parse_ref(
-        &self,
-        command: &clap::Command,
-        arg: Option<&clap::Arg>,
-        value: &OsStr,
-    ) -> Result<String, clap::Error> {
-        StringValueParser::new().parse_ref(command, arg, value)
-    }
-
-    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(names::all().map(PossibleValue::new)))
-    }
 }
 
 /// A zone that is not the job's own. Says what is wrong with a name that is none.

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 
-use super::flags::{self, Flag, Input, Prominence};
+use super::flags::{Flag, Input, Prominence};
+use super::tables;
 use crate::job::{Field, Pairs, Value};
 use crate::write::{Command, Refusal, refuse, variables};
 use crate::zone::Zone;
@@ -57,23 +58,23 @@ impl Kind {
     /// Its settings, without the choice of output.
     pub fn settings(self) -> impl Iterator<Item = &'static Flag> {
         let groups = match self {
-            Self::Http => flags::HTTP,
-            Self::PubSub => flags::PUBSUB,
-            Self::AppEngine => flags::APP_ENGINE,
-            Self::RunJob => flags::RUN_JOB,
-            Self::Workflow => flags::WORKFLOW,
-            Self::SchedulerQuery => flags::SCHEDULER_QUERY,
-            Self::Query => flags::QUERY,
-            Self::Copy => flags::COPY,
-            Self::Task => flags::TASK,
+            Self::Http => tables::HTTP,
+            Self::PubSub => tables::PUBSUB,
+            Self::AppEngine => tables::APP_ENGINE,
+            Self::RunJob => tables::RUN_JOB,
+            Self::Workflow => tables::WORKFLOW,
+            Self::SchedulerQuery => tables::SCHEDULER_QUERY,
+            Self::Query => tables::QUERY,
+            Self::Copy => tables::COPY,
+            Self::Task => tables::TASK,
         };
         groups.iter().copied().flatten()
     }
 
     pub fn flags(self) -> impl Iterator<Item = &'static Flag> {
         self.settings()
-            .chain((self != Self::Task).then_some(&flags::AS))
-            .chain(self.is_scheduler().then_some(&flags::UPSERT))
+            .chain((self != Self::Task).then_some(&tables::AS))
+            .chain(self.is_scheduler().then_some(&tables::UPSERT))
     }
 
     pub fn flag(self, name: &str) -> Option<&'static Flag> {

@@ -8,6 +8,7 @@ mod hide_variables;
 pub(crate) mod run_date;
 mod scheduler_job;
 mod summary;
+mod tables;
 mod task;
 mod transfer_job;
 
@@ -108,7 +109,7 @@ fn build_job(form: &Form, now: DateTime<Utc>, built: &mut Built) -> Result<(), R
     let context = Context::new(&built.asked, now);
     built.findings = explain::findings(&context);
     if !context.is_ambiguous() && !context.zone_is_wrong {
-        built.findings.retain(|finding| !is_settled_by_writing(finding, job.service));
+        built.findings.retain(|finding| !is_settled_by_writing(finding, &context));
     }
     if built.findings.iter().any(Finding::is_error) {
         return Ok(());
@@ -154,15 +155,16 @@ fn build_job(form: &Form, now: DateTime<Utc>, built: &mut Built) -> Result<(), R
 }
 
 /// Findings that do not hold for the job as it will be written.
-fn is_settled_by_writing(finding: &Finding, service: Service) -> bool {
-    let is_rule = |rules: &[&RuleDoc]| rules.iter().any(|rule| rule.id == finding.rule);
+fn is_settled_by_writing(finding: &Finding, context: &Context<'_>) -> bool {
     let about_local_clocks =
-        [&zone::skipped_by_dst::RULE, &zone::repeated_by_dst::RULE, &zone::shifted_by_dst::RULE];
-    let is_zone_spelling =
-        is_rule(&[&zone::misleading_zone::RULE]) && finding.message.starts_with("the tz database spells");
+        [zone::skipped_by_dst::RULE.id, zone::repeated_by_dst::RULE.id, zone::shifted_by_dst::RULE.id];
+    let fixed_value = finding.fix.as_ref().map(|fix| fix.value.as_str());
+    let is_zone_spelling = finding.field == Field::TimeZone
+        && fixed_value.is_some()
+        && fixed_value == context.zone.as_ref().map(|zone| zone.name());
     rules::is_about_spelling(finding)
         || is_zone_spelling
-        || service == Service::BigQuery && is_rule(&about_local_clocks)
+        || context.service == Service::BigQuery && about_local_clocks.contains(&finding.rule)
 }
 
 /// The schedule as its service will take it: as written if that is documented, else converted.
