@@ -1,0 +1,102 @@
+// Serves the checkout on loopback, under a sub-path, and drives it in Chromium.
+
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { fileURLToPath } from "node:url";
+
+import { chromium } from "playwright-core";
+import sirv from "sirv";
+
+export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
+/** A Saturday. */
+export const NOW = "2027-01-02T12:00:00Z";
+const SUB_PATH = "/tools/cronvoy";
+
+/**
+ * @typedef {import("playwright-core").Page} Page
+ * @typedef {import("playwright-core").BrowserContextOptions} Options
+ */
+
+export async function startSite() {
+  const files = sirv(ROOT, { dev: true });
+  const server = createServer((request, response) => {
+    if (request.url?.startsWith(`${SUB_PATH}/`)) {
+      request.url = request.url.slice(SUB_PATH.length);
+      files(request, response);
+    } else {
+      response.writeHead(404).end();
+    }
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  const url = `http://127.0.0.1:${port}${SUB_PATH}/`;
+  const browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
+    args: ["--disable-quic"],
+  });
+
+  /**
+   * A new visitor in Tokyo, whose clock stands at {@link NOW}.
+   * @param {Options} options
+   */
+  async function visitor(options = {}) {
+    const context = await browser.newContext({
+      timezoneId: "Asia/Tokyo",
+      permissions: ["clipboard-read", "clipboard-write"],
+      ...options,
+    });
+    await context.addInitScript((now) => {
+      Date.now = () => now;
+    }, Date.parse(NOW));
+    context.setDefaultTimeout(20_000);
+    return context.newPage();
+  }
+
+  /**
+   * Opens the page, and collects its requests and whatever goes wrong in it.
+   * @param {string} fragment
+   * @param {Options} options
+   */
+  async function open(fragment = "", options = {}) {
+    const page = await visitor(options);
+    /** @type {string[]} */
+    const problems = [];
+    /** @type {string[]} */
+    const requests = [];
+    page.on("pageerror", (error) => problems.push(error.message));
+    page.on("console", (message) => ["error", "warning"].includes(message.type()) && problems.push(message.text()));
+    page.on("request", (request) => requests.push(request.url()));
+    await page.goto(url + fragment);
+    await page.locator("#sentence span").first().waitFor();
+    return { page, problems, requests };
+  }
+
+  async function stop() {
+    await browser.close();
+    server.close();
+  }
+
+  return { url, visitor, open, stop };
+}
+
+/**
+ * What the real CLI prints at {@link NOW}.
+ * @param {string[]} args
+ */
+export function cronvoy(...args) {
+  const binary = process.env.CRONVOY ?? `${ROOT}target/debug/cronvoy`;
+  return execFileSync(binary, [...args, "--now", NOW], { encoding: "utf8", stdio: "pipe" });
+}
+
+/**
+ * Presses a copy button, and returns what it put on the clipboard.
+ * @param {import("playwright-core").Locator} button
+ */
+export async function copied(button) {
+  await button.page().evaluate(() => navigator.clipboard.writeText(""));
+  await button.evaluate((element) => element.removeAttribute("data-outcome"));
+  await button.click();
+  await button.and(button.page().locator('[data-outcome="Copied"]')).waitFor();
+  return button.page().evaluate(() => navigator.clipboard.readText());
+}

@@ -1,0 +1,21 @@
+# shellcheck shell=bash
+# Sourced from the repository's root: finds or installs the browser and the npm packages.
+
+source scripts/lib/tools.sh
+
+# from_debian PACKAGE PROGRAM...: prints the path of the first program, after installing the package if none exists.
+from_debian() {
+  local package=$1
+  shift
+  if [[ -z $(command -v "$@") && $EUID == 0 ]] && has apt-get; then
+    { apt-get update -qq && apt-get install -y -qq "$package"; } >&2
+  fi
+  { command -v "$@" || true; } | grep -m 1 . || missing "$1" "Install it; Debian's package is $package."
+}
+
+CHROMIUM=${CHROMIUM:-$(from_debian chromium chromium google-chrome chromium-browser)}
+export CHROMIUM
+need npm nodejs npm
+if ! [[ tests/browser/node_modules/.package-lock.json -nt tests/browser/package-lock.json ]]; then
+  npm ci --prefix tests/browser --no-audit --no-fund >&2
+fi

@@ -1,0 +1,144 @@
+//! The few things that the page does to its document.
+
+use std::cell::RefCell;
+
+use gloo::utils::document;
+use maud::Markup;
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, HtmlElement, HtmlInputElement};
+
+#[wasm_bindgen]
+extern "C" {
+    /// An input, a text area or a select: all have a `value`.
+    #[wasm_bindgen(extends = HtmlElement, extends = Element)]
+    pub type Control;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn value(this: &Control) -> String;
+
+    #[wasm_bindgen(method, setter)]
+    pub fn set_value(this: &Control, value: &str);
+
+    /// Throws where there is no clipboard, as on a page served over plain HTTP.
+    #[wasm_bindgen(catch, js_namespace = ["navigator", "clipboard"], js_name = writeText)]
+    pub fn write_to_clipboard(text: &str) -> Result<js_sys::Promise, JsValue>;
+}
+
+thread_local! {
+    /// The markup that each region shows.
+    static DRAWN: RefCell<Vec<(String, String)>> = const { RefCell::new(Vec::new()) };
+}
+
+pub fn find(id: &str) -> Option<HtmlElement> {
+    document().get_element_by_id(id).map(JsCast::unchecked_into)
+}
+
+/// An element of `index.html`.
+pub fn element(id: &str) -> HtmlElement {
+    find(id).expect_throw(id)
+}
+
+pub fn control(id: &str) -> Control {
+    element(id).unchecked_into()
+}
+
+pub fn input(id: &str) -> HtmlInputElement {
+    element(id).unchecked_into()
+}
+
+/// Fills a region of `index.html`. One that has not changed is left alone, and keeps its focus and selection.
+pub fn draw(id: &str, markup: Markup) {
+    let html = markup.into_string();
+    let is_new = DRAWN.with_borrow_mut(|drawn| match drawn.iter_mut().find(|(region, _)| region == id) {
+        Some((_, old)) if *old == html => false,
+        Some((_, old)) => {
+            old.clone_from(&html);
+            true
+        }
+        None => {
+            drawn.push((id.into(), html.clone()));
+            true
+        }
+    });
+    if is_new {
+        element(id).set_inner_html(&html);
+    }
+}
+
+/// Sets an attribute, or removes it for `None`.
+pub fn set(element: &Element, name: &str, value: Option<&str>) {
+    match value {
+        Some(value) => element.set_attribute(name, value),
+        None => element.remove_attribute(name),
+    }
+    .unwrap_throw();
+}
+
+pub fn toggle(id: &str, name: &str, is_on: bool) {
+    set(&element(id), name, is_on.then_some(""));
+}
+
+/// The policy forbids `style` attributes, but not the style object.
+pub fn set_style(id: &str, property: &str, value: &str) {
+    element(id).style().set_property(property, value).unwrap_throw();
+}
+
+pub fn focus(id: &str) {
+    element(id).focus().unwrap_throw();
+}
+
+pub fn has_focus(id: &str) -> bool {
+    document().active_element().is_some_and(|active| active.id() == id)
+}
+
+/// Says something to screen readers.
+pub fn announce(text: &str) {
+    element("announcement").set_text_content(Some(text));
+}
+
+/// The browser counts a caret in UTF-16 units, and the core counts bytes.
+pub fn byte_offset(text: &str, units: u32) -> usize {
+    let mut passed = 0;
+    let is_reached = |(_, letter): &(usize, char)| {
+        passed += letter.len_utf16() as u32;
+        passed > units
+    };
+    text.char_indices().find(is_reached).map_or(text.len(), |(offset, _)| offset)
+}
+
+pub fn utf16_offset(text: &str, bytes: usize) -> u32 {
+    text.get(..bytes).unwrap_or(text).encode_utf16().count() as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use wasm_bindgen_test::wasm_bindgen_test;
+
+    use super::*;
+
+    #[wasm_bindgen_test(unsupported = test)]
+    fn converts_offsets_both_ways() {
+        for (units, bytes) in [(0, 0), (1, 2), (3, 6), (4, 7)] {
+            assert_eq!(byte_offset("é😀x", units), bytes);
+            assert_eq!(utf16_offset("é😀x", bytes), units);
+        }
+        assert_eq!(byte_offset("é😀x", 2), 2, "half a surrogate pair");
+        assert_eq!(byte_offset("é", 9), 2);
+    }
+
+    #[cfg(target_arch = "wasm32")]
+    #[wasm_bindgen_test]
+    fn drawn_text_stays_text_and_an_unchanged_region_keeps_its_nodes() {
+        let region = document().create_element("div").unwrap();
+        region.set_id("region");
+        gloo::utils::body().append_child(&region).unwrap();
+        let markup = || maud::html! { p { "<img src=x>" } };
+        draw("region", markup());
+        let first = region.first_child().unwrap();
+        assert_eq!(first.text_content().unwrap(), "<img src=x>");
+        draw("region", markup());
+        assert!(first.is_connected());
+        draw("region", maud::html! { p { "other" } });
+        assert!(!first.is_connected());
+    }
+}

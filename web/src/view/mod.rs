@@ -1,0 +1,75 @@
+//! Markup from the core's reports. `maud` escapes every value, so what people type stays text.
+
+pub mod command;
+pub mod editor;
+pub mod findings;
+pub mod form;
+pub mod pictures;
+pub mod report;
+mod timeline;
+
+use cronvoy_core::service::Service;
+use cronvoy_core::words::capitalized;
+use maud::{Markup, html};
+
+use crate::draft::{Draft, Output};
+use crate::examples::GROUPS;
+
+pub fn service_options() -> Markup {
+    html! { @for service in Service::ALL { option value=(service.id()) { (service.title()) } } }
+}
+
+pub fn examples() -> Markup {
+    html! {
+        @for (title, examples) in GROUPS {
+            div {
+                h3 { (title) }
+                @for (schedule, remark) in examples {
+                    button data-action="schedule" data-value=(schedule) { code { (schedule) } small { (remark) } }
+                }
+            }
+        }
+    }
+}
+
+/// One of the core's messages, with its `quoted` parts set as code.
+fn prose(text: &str) -> Markup {
+    prose_about(text, None)
+}
+
+/// The same, where a flag that the message names is a field of the form, and leads there.
+fn prose_about(text: &str, draft: Option<&Draft>) -> Markup {
+    let quoted = |part: &str| match (draft, part.strip_prefix("--")) {
+        (Some(_), Some("as terraform")) => {
+            html! { button.link data-action="output" data-value=(Output::Terraform.id()) { "Terraform" } }
+        }
+        (Some(draft), Some(name)) if draft.flag(name).is_some() => {
+            html! { @if let Some(flag) = draft.flag(name) { (form::link_to(flag)) } }
+        }
+        _ => html! { code { (part) } },
+    };
+    let text = capitalized(text);
+    // An odd backtick is the visitor's own, and there is no telling which.
+    let is_paired = text.bytes().filter(|byte| *byte == b'`').count() % 2 == 0;
+    html! {
+        @if is_paired {
+            @for (index, part) in text.split('`').enumerate() {
+                @if index % 2 == 1 { (quoted(part)) } @else { (part) }
+            }
+        } @else { (text) }
+    }
+}
+
+/// A line of code beside its copy button.
+fn copyable(text: &str) -> Markup {
+    html! {
+        div.copyable {
+            code { (text) }
+            button.copy data-action="copy" data-value=(text) aria-label={ "Copy " (text) } { span { "Copy" } }
+        }
+    }
+}
+
+fn lines(lines: &[String]) -> Markup {
+    html! { @if !lines.is_empty() { ul.lines { @for line in lines { li { (prose(line)) } } } } }
+}

@@ -1,0 +1,147 @@
+//! Next runs, verdicts, other formats and cadence.
+
+use cronvoy_core::convert::{Fidelity, To};
+use cronvoy_core::explain::{Explanation, Status};
+use cronvoy_core::schedule::{DAY, Run};
+use cronvoy_core::words;
+use cronvoy_core::zone::Zone;
+use maud::{Markup, html};
+
+use super::{copyable, lines, prose};
+
+pub fn runs(report: &Explanation, zone: &Zone, own_zone: Option<&Zone>, now: i64) -> Markup {
+    let utc = Zone::utc();
+    let differs = |other: &Zone| {
+        report.time_zone.is_some()
+            && report.next_runs.iter().any(|listed| other.at(listed.run.timestamp) != listed.run)
+    };
+    let own_differs = own_zone.is_some_and(differs);
+    let second = if own_differs { own_zone } else { Some(&utc).filter(|utc| differs(utc)) };
+    html! {
+        table.runs {
+            thead { tr {
+                th {
+                    @if report.time_zone.is_some() { (zone.name()) } @else { "The host's clock" }
+                    @if report.time_zone.is_some() && own_zone.is_some() && !own_differs { small { " same as yours" } }
+                }
+                @if let Some(second) = second { th { (second.name()) @if own_differs { small { " yours" } } } }
+                @if report.time_zone.is_some() { th.wait { "From now" } }
+            } }
+            tbody {
+                @for listed in &report.next_runs {
+                    tr {
+                        td {
+                            (stamp(listed.run))
+                            @if listed.undocumented { small.caution { "repeated hour; undocumented" } }
+                        }
+                        @if let Some(second) = second { td { (stamp(second.at(listed.run.timestamp))) } }
+                        @if report.time_zone.is_some() { td.wait { (wait(listed.run, now)) } }
+                    }
+                }
+            }
+        }
+        @if report.depends_on_creation_time { p.aside { "As if the job were created now" } }
+    }
+}
+
+/// The date, and the time in bold.
+pub fn stamp(run: Run) -> Markup {
+    let stamp = words::stamp(run);
+    let (date, time) = stamp.rsplit_once(' ').unwrap_or_default();
+    html! { span.stamp title={ "UTC" (words::offset(run.offset)) } { (date) " " b { (time) } } }
+}
+
+/// `in 1 day 16 hours`: the two largest units.
+pub fn wait(run: Run, now: i64) -> String {
+    let minutes = (run.timestamp - now + 59) / 60;
+    let unit = match minutes * 60 {
+        ..DAY => 1,
+        seconds if seconds < 7 * DAY => 60,
+        _ => 24 * 60,
+    };
+    format!("in {}", words::minutes((minutes - minutes % unit) as u64))
+}
+
+pub fn verdicts(report: &Explanation) -> Markup {
+    html! {
+        @for (index, verdict) in report.verdicts.iter().enumerate() {
+            @let tone = match verdict.status {
+                Status::Accepted => "good",
+                Status::Undocumented | Status::Rewrite => "warning",
+                Status::Impossible => "error",
+            };
+            li {
+                div.verdict {
+                    b { (verdict.service.title()) } " "
+                    span class={ "badge " (tone) } { (verdict.status.in_words()) }
+                }
+                @for line in &verdict.write { (copyable(line)) }
+                @if let Some(remark) = &verdict.remark {
+                    @let is_repeat = verdict.status == Status::Impossible
+                        && report.verdicts[..index].last().is_some_and(|above| above.remark == verdict.remark);
+                    p.aside { @if is_repeat { "For the same reason" } @else { (prose(remark)) } }
+                }
+            }
+        }
+    }
+}
+
+pub fn other_formats(report: &Explanation) -> Markup {
+    html! {
+        @for other in &report.conversions {
+            @let (tone, fidelity) = match other.conversion.as_ref().map(|conversion| conversion.fidelity) {
+                Some(Fidelity::Exact) => ("good", "exact"),
+                Some(_) => ("warning", "not exact"),
+                None => ("note", "no equivalent"),
+            };
+            li {
+                div.verdict {
+                    b { @if other.to == To::Cron { "As " } @else { "In " } (other.to.title()) } " "
+                    span class={ "badge " (tone) } { (fidelity) }
+                }
+                @if let Some(conversion) = &other.conversion {
+                    @for line in &conversion.lines { (copyable(line)) }
+                    @if conversion.lines.len() > 1 { p.aside { "It takes " (conversion.lines.len()) " jobs" } }
+                    @if let Some(difference) = &conversion.difference { p.aside { (prose(difference)) } }
+                }
+                @if let Some(reason) = &other.reason { p.aside { (prose(reason)) } }
+            }
+        }
+    }
+}
+
+pub fn cadence(report: &Explanation) -> Markup {
+    let facts = report.cadence.iter().flat_map(|cadence| {
+        [Some(cadence.gaps_in_words()), Some(cadence.counts_in_words()), cadence.skipped_months_in_words()]
+    });
+    lines(&facts.flatten().collect::<Vec<_>>())
+}
+
+pub fn clocks(report: &Explanation) -> Markup {
+    html! {
+        @for change in &report.clock_changes {
+            li class=(super::pictures::class_of(change)) { (prose(&change.text)) }
+        }
+        @if let Some(text) = &report.local_time { li { (text) } }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use wasm_bindgen_test::wasm_bindgen_test;
+
+    use super::*;
+
+    #[wasm_bindgen_test(unsupported = test)]
+    fn a_wait_keeps_its_two_largest_units() {
+        let table = [
+            (1, "in 1 minute"),
+            (3660, "in 1 hour 1 minute"),
+            (DAY + 3660, "in 1 day 1 hour"),
+            (9 * DAY + 3600, "in 9 days"),
+        ];
+        for (timestamp, words) in table {
+            assert_eq!(wait(Run { timestamp, offset: 0 }, 0), words);
+        }
+    }
+}
