@@ -21,6 +21,7 @@ const KEYSTROKES = [
   ["densest", "* * * * *"],
   ["dense window", "every 1 minutes from 00:00 to 23:58"],
   ["dense interval", "every 2 minutes on mon,wed"],
+  ["half typed", "0 9 * *"],
   ["rarest", "0 0 29 2 *"],
   ["irregular", "*/7 */5 1-7,20 */2 1"],
   ["plain English", "every 7 minutes from 1am to 11pm on weekdays"],
