@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
+use std::path::Path;
 
 use anyhow::{Context, ensure};
 use chrono::{DateTime, Utc};
@@ -255,7 +256,7 @@ pub fn run(command: Command, now: DateTime<Utc>) -> anyhow::Result<Outcome> {
     Ok(Outcome::Done)
 }
 
-/// Reads the form's file. Standard input has no name to pass on, so its text goes inline.
+/// Reads the form's file. The client could not read a pipe again, so the text of one goes inline.
 fn with_file_contents(mut form: Form) -> anyhow::Result<Form> {
     let Some(flag) = form.kind.flags().find(|flag| flag.input == Input::File) else {
         return Ok(form);
@@ -266,23 +267,21 @@ fn with_file_contents(mut form: Form) -> anyhow::Result<Form> {
         .find(|inline| inline.input == Input::Text && inline.field == flag.field)
         .map_or("", |inline| inline.name);
     let sql_is_piped = inline == "sql" && !form.has(inline) && !io::stdin().is_terminal();
-    match form.raw(flag.name).or(sql_is_piped.then_some("-")) {
-        None => {}
-        Some("-") => {
-            ensure!(!form.has(inline), "give `--{inline}` or `--{}`, not both", flag.name);
-            let text = String::from_utf8(read_limited(io::stdin()).context("cannot read standard input")?)
-                .context("standard input is not UTF-8 text")?;
-            form.values.retain(|(name, _)| *name != flag.name);
-            form.values.push((inline, text));
-        }
-        Some(path) => {
-            form.file = Some(
-                File::open(path)
-                    .map_err(Into::into)
-                    .and_then(read_limited)
-                    .with_context(|| format!("cannot read {path}"))?,
-            )
-        }
+    let Some(path) = form.raw(flag.name).or(sql_is_piped.then_some("-")).map(String::from) else {
+        return Ok(form);
+    };
+    let (name, contents) = match path.as_str() {
+        "-" => ("standard input", read_limited(io::stdin())),
+        path => (path, File::open(path).map_err(Into::into).and_then(read_limited)),
+    };
+    let contents = contents.with_context(|| format!("cannot read {name}"))?;
+    if Path::new(&path).is_file() && path != "-" && !path.starts_with("/dev/") {
+        form.file = Some(contents);
+    } else {
+        ensure!(!form.has(inline), "give `--{inline}` or `--{}`, not both", flag.name);
+        let text = String::from_utf8(contents).with_context(|| format!("{name} is not UTF-8 text"))?;
+        form.values.retain(|(name, _)| *name != flag.name);
+        form.values.push((inline, text));
     }
     Ok(form)
 }
@@ -296,7 +295,7 @@ fn read_limited(reader: impl Read) -> anyhow::Result<Vec<u8>> {
 
 fn choices(built: &Built) -> String {
     let each = built.choices.iter().map(|choice| {
-        let description = fold(&cronvoy_core::words::capitalized(&choice.description), WIDTH);
+        let description = cronvoy_core::words::capitalized(&choice.description);
         format!("\n{}:\n  {BOLD}{}{BOLD:#}\n", printable(&description), printable(&choice.command()))
     });
     let heading = if built.choices.is_empty() { "" } else { "\nThese would work.\n" };

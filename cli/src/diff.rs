@@ -208,6 +208,9 @@ fn unlisted(found: &Found, all: &[Deployed], scope: &Scope) -> Row {
     let asked =
         |multi_region: bool| scope.location.iter().any(|location| location.contains('-') != multi_region);
     let doubt = match (job.service, job.project.text().zip(listed_project)) {
+        _ if found.conditional => {
+            Some("it is not deployed, and whether it should be cannot be known from the source".into())
+        }
         (_, Some((ours, listed))) if are_different_projects(ours, listed) => {
             Some(format!("it is in {ours}, and the deployed jobs are in {listed}"))
         }

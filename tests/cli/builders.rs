@@ -52,7 +52,11 @@ fn an_error_prints_no_command() {
         (format!("{HTTP} {DAILY} --max-retry-attempts 6"), "0 to 5"),
         (format!("{HTTP} {DAILY} --max-retry-attempts -1"), "0 to 5"),
         (format!("{HTTP} {DAILY} --max-retry-duration 20.5s"), "whole seconds"),
-        (format!("{HTTP} {DAILY} --min-backoff 2h"), "above the longest"),
+        (format!("{HTTP} {DAILY} --max-retry-attempts 3 --max-backoff 0s"), "above the longest"),
+(format!("{QUERY} {DAILY} --end-time 2026-01-01T00:00:00Z"), "has passed"),
+(format!("{QUERY} {DAILY} --time-zone Asia/Tokyo --replace --destination-table 'd.t{{run_time-1h|\"%d\"}}'"), "t{run_time+8h|"),
+(format!("{QUERY} --schedule 'every 6 hours Asia/Tokyo' --replace --destination-table 'd.t{{run_date}}'"), "wrong day's table"),
+(format!("{HTTP} {DAILY} --min-backoff 2h"), "above the longest"),
         (format!("{HTTP} {DAILY} --attempt-deadline 90"), "write `90s`"),
         (format!("{HTTP} {DAILY} --http-method get --message-body x"), "cannot have a body"),
         (format!("{HTTP} {DAILY} --http-method patch"), "--as terraform"),
@@ -159,6 +163,8 @@ fn every_choice_that_is_offered_works() {
         // One side would move the run to another date, and is left out.
         ("--schedule '30 1 * * *' --time-zone Europe/Berlin --sql 'DELETE d.t WHERE day < @run_date'", 2),
         ("--schedule '*/2 * * * *' --sql 'CALL d.p()'", 1),
+        // Its approximations would run on other days.
+        ("--schedule 'first monday at 8pm' --time-zone America/New_York --sql 'CALL d.p()'", 1),
         (
             "--schedule '0 6 * * *' --time-zone Europe/Berlin --sql 'SELECT 1' --destination-table 'd.t_{run_date}' --replace",
             2,
@@ -171,4 +177,33 @@ fn every_choice_that_is_offered_works() {
         assert_eq!(choices.len(), count, "{}", refused.err);
         choices.into_iter().for_each(|choice| drop(sandbox.sh(choice).ok()));
     }
+}
+
+#[test]
+fn an_approximation_says_when_it_changes_the_days() {
+    let ran =
+        sh(&format!("{QUERY} --schedule '*/30 * * * 6,0' --time-zone America/New_York --approximate=later"))
+            .ok();
+    assert!(ran.err.contains("The days or the gaps differ too"), "{}", ran.err);
+    let ran = sh(&format!("{QUERY} --schedule '3 9,21 * * *' --time-zone America/New_York"));
+    assert!(ran.err.contains("09:03 and 21:03 in winter and 10:03 and 22:03 in summer"), "{}", ran.err);
+    let month_end =
+        sh("cronvoy convert '3 6 1 3 *' --time-zone Asia/Tokyo --to-zone UTC --approximate=earlier").ok();
+    assert_eq!(month_end.out, "3 21 28 2 *\n");
+}
+
+#[test]
+fn a_body_from_a_pipe_goes_into_the_command() {
+    assert!(
+        sh(&format!("echo piped | {HTTP} {DAILY} --message-body-from-file /dev/stdin"))
+            .ok()
+            .out
+            .contains("--message-body='piped")
+    );
+    assert!(
+        sh(&format!("{HTTP} {DAILY} --message-body '{{\"a\":1,}}' --quiet"))
+            .ok()
+            .err
+            .contains("not valid JSON")
+    );
 }

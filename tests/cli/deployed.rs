@@ -43,6 +43,7 @@ fn diff_compares_runs_and_rules_not_text() {
             + &create("twice", "--schedule='0 1 * * *'")
             + &create("twice", "--schedule='0 2 * * *'");
     sandbox.write("repo/deploy.sh", &unchanged);
+    sandbox.write("repo/main.tf", "variable \"on\" {}\nresource \"google_cloud_scheduler_job\" \"maybe\" {\n count = var.on ? 1 : 0\n name = \"maybe\"\n}\n");
     sandbox.write("repo/README.md", format!("```sh\n{}```\n", create("example", "--schedule='0 9 * * *'")));
     let statuses = |ran: &crate::support::Ran| -> Vec<String> {
         ran.json()
@@ -55,10 +56,17 @@ fn diff_compares_runs_and_rules_not_text() {
     let clean = sandbox.sh("cronvoy diff repo jobs.json --format json").ok();
     assert_eq!(
         statuses(&clean),
-        ["twice not-compared", "changed only-deployed", "extra only-deployed", "same same", "updated same"]
+        [
+            "maybe not-compared",
+            "twice not-compared",
+            "changed only-deployed",
+            "extra only-deployed",
+            "same same",
+            "updated same"
+        ]
     );
-    assert_eq!(clean.json()[3]["not_compared"], json!(["description"]));
-    assert!(clean.json()[4]["not_compared"].as_array().unwrap().contains(&json!("time zone")));
+    assert_eq!(clean.json()[4]["not_compared"], json!(["description"]));
+    assert!(clean.json()[5]["not_compared"].as_array().unwrap().contains(&json!("time zone")));
     assert_eq!(sandbox.sh("cronvoy diff repo - --strict < jobs.json").code, 1);
 
     let drifted = create("changed", "--schedule='0 9 * * *' --headers=X-Key=repo-secret")
@@ -83,6 +91,10 @@ fn a_saved_listing_that_is_cut_short_is_refused() {
         sandbox.run(&["cronvoy", "list", "-"], &listing).fails(2, "only part of a longer list");
     }
     sandbox.run(&["cronvoy", "list", "-"], &format!("[{config}")).fails(2, "not JSON");
+    sandbox.write("noisy.json", format!("WARNING: out of date\n[{config}]"));
+    sandbox.write("other.json", "[\"a\", \"b\"]");
+    sandbox.sh("cronvoy list noisy.json").fails(2, "not JSON");
+    sandbox.sh("cronvoy lint other.json").ok();
     assert!(
         sandbox
             .run(&["cronvoy", "list", "-"], &format!("\u{feff}[{config}]\r\n"))
@@ -154,7 +166,7 @@ fn export_names_what_it_cannot_carry() {
 #[test]
 fn export_keeps_credentials_out_and_imports() {
     let sandbox = Sandbox::new();
-    let target = json!({ "uri": "https://example.com/", "headers": { "Authorization": "Bearer s3cret", "Accept": "a" } });
+    let target = json!({ "uri": "https://me:s3cret@example.com/?page=1&key=s3cret", "headers": { "Authorization": "Bearer s3cret", "Accept": "a" } });
     sandbox.write(
         "jobs.json",
         json!([listed_job("sync", "0 9 * * *", json!({ "httpTarget": target, "state": "PAUSED" }))])
@@ -172,7 +184,7 @@ fn export_keeps_credentials_out_and_imports() {
     sandbox.program("gcloud", "echo called");
     let script = sandbox.sh("cronvoy export jobs.json --as gcloud").ok().out;
     assert!(
-        !script.contains("s3cret") && sandbox.sh(&script).out.is_empty(),
+        !script.contains("s3cret") && sandbox.run(&["bash", "--norc", "-i"], &script).out.is_empty(),
         "an unset variable must stop the script"
     );
 }

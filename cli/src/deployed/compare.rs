@@ -108,7 +108,7 @@ fn or(value: &Value<String>, default: &str) -> Option<String> {
 }
 
 fn on_or_off(value: &Value<bool>) -> Option<String> {
-    value.clone().or_default_to(false).map(|on| if on { "yes".into() } else { String::new() })
+    value.clone().or_default_to(false).map(|on| if on { "yes" } else { "no" }.into())
 }
 
 fn last_segment(path: String) -> String {

@@ -27,7 +27,9 @@ pub fn parse(bytes: &[u8]) -> Result<Page> {
     let mut page = Page::default();
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     for document in serde_json::Deserializer::from_slice(bytes).into_iter::<Json>() {
-        let items = match document.context("it is not JSON; give the client `--format=json`")? {
+        let items = match document
+            .context("it is not JSON; save only what the client prints with `--format=json`")?
+        {
             Json::Array(items) => items,
             // The API's own reply, or one job.
             mut reply => {
@@ -65,20 +67,29 @@ pub fn read_saved(path: &Path) -> Result<Option<Vec<Deployed>>> {
     reader.by_ref().take(SNIFFED).read_to_end(&mut bytes).with_context(|| format!("cannot read {shown}"))?;
     let start: Vec<u8> = bytes.iter().copied().filter(u8::is_ascii_graphic).take(2).collect();
     let is_json_file = path.extension().is_some_and(|extension| extension == "json");
-    let may_be_listing =
-        matches!(&start[..], b"[{" | b"{\"") || is_json_file && matches!(&start[..], b"" | b"[]");
-    if !is_stream && !may_be_listing {
+    if !is_stream && !is_json_file && !matches!(&start[..], b"[{" | b"{\"") {
         return Ok(None);
     }
     reader.take(LARGEST).read_to_end(&mut bytes).with_context(|| format!("cannot read {shown}"))?;
     let parsed = parse(&bytes);
     let is_listing = match &parsed {
-        Ok(page) => page.entries.iter().all(|entry| {
-            resource::name_parts(entry).is_some() && entry.as_object().is_some_and(|map| map.len() > 1)
-        }),
+        Ok(page) => {
+            (!page.is_garbled || !page.entries.is_empty())
+                && page.entries.iter().all(|entry| {
+                    resource::name_parts(entry).is_some()
+                        && entry.as_object().is_some_and(|map| map.len() > 1)
+                })
+        }
+        // A listing with a stray line in it must not pass for a file that has no jobs.
         Err(_) => {
-            ["Target\"", "\"dataSourceId\""].iter().any(|key| String::from_utf8_lossy(&bytes).contains(key))
-                && start == b"[{"
+            let text = String::from_utf8_lossy(&bytes);
+            let names_a_job = |(at, _): (usize, &str)| {
+                text[at..]
+                    .split('"')
+                    .nth(1)
+                    .is_some_and(|name| name.contains("/jobs/") || name.contains("/transferConfigs/"))
+            };
+            text.contains("\"schedule") && text.match_indices("\"projects/").any(names_a_job)
         }
     };
     if !is_stream && !is_listing {

@@ -90,6 +90,8 @@ pub fn to_scheduler(
         job.target = command_target(export, origin, &job, &line, &environment, args)?;
         export.farewells.insert("Once the new jobs work, switch the crontab off, or both will run.");
     } else {
+        // YAML's folded text ends in a line break, and Cloud Scheduler takes one line.
+        job.description = job.description.map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
         export.advice.insert("an App Engine job belongs in its app's region; run each once, in case its handler checks who calls it".into());
         export.farewells.insert("Once the new jobs work, switch App Engine cron off by deploying an empty cron.yaml, or both will run.");
     }
@@ -101,9 +103,11 @@ pub fn to_scheduler(
             match context.findings().into_iter().find(|finding| finding.is_error()) {
                 Some(error) => Err(error.message),
                 // gcloud deploys an entry as a Cloud Scheduler job with this very text.
-                None => {
-                    Ok(fit(&context).map_or(vec![context.text.to_owned()], |conversion| conversion.lines))
-                }
+                None => Ok(fit(&context)
+                    .ok()
+                    .map(|conversion| conversion.lines)
+                    .filter(|lines| lines.len() == 1)
+                    .unwrap_or(vec![context.text.to_owned()])),
             }
         }
         (_, Some(timing)) => {

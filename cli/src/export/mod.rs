@@ -65,6 +65,8 @@ struct Item {
     job: Job,
     origin: String,
     import_id: Option<String>,
+    /// The variables that stand for its credentials.
+    variables: Vec<String>,
 }
 
 #[derive(Default)]
@@ -111,8 +113,11 @@ pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
     loaded.deployed().iter().for_each(|deployed| export.add_deployed(deployed, args.format));
     export.drop_clashing_names();
 
-    let variables = secrets::replace_with_variables(export.items.iter_mut().map(|item| &mut item.job));
-    let text = export.write(args.format, &variables);
+    let mut taken = HashSet::new();
+    for item in &mut export.items {
+        item.variables = secrets::replace_with_variables(&mut item.job, &mut taken);
+    }
+    let text = export.write(args.format);
     let printed = terminal::print_exact(&text);
     name_skipped(&scan.skipped);
     for (origin, loss) in &export.losses {
@@ -122,10 +127,17 @@ pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
             printable(loss)
         ));
     }
+    let variables: Vec<String> =
+        export.items.iter().flat_map(|item| &item.variables).map(words::quoted).collect();
     if !variables.is_empty() {
         terminal::note(&format!(
-            "credentials are left out; set {} first",
-            words::join(variables.iter().map(words::quoted), "and")
+            "credentials have become variables; set {} first",
+            words::join(variables, "and")
+        ));
+    }
+    for Item { origin, .. } in export.items.iter().filter(|item| secrets::may_be_in_body(&item.job)) {
+        terminal::warning(&format!(
+            "{origin}: its body or command seems to hold a credential; look before you commit it"
         ));
     }
     export.advice.iter().for_each(|advice| terminal::note(advice));
@@ -165,6 +177,7 @@ impl Export {
             job,
             origin: deployed.resource.clone(),
             import_id: Some(deployed.resource.clone()),
+            variables: Vec::new(),
         });
     }
 
@@ -194,10 +207,14 @@ impl Export {
         match moved {
             Ok(jobs) => {
                 found.extras.iter().for_each(|extra| self.lose(&origin, extra));
+                if found.conditional {
+                    self.lose(&origin, "the condition under which Terraform creates it");
+                }
                 self.items.extend(jobs.into_iter().map(|job| Item {
                     job,
                     origin: origin.clone(),
                     import_id: None,
+                    variables: Vec::new(),
                 }));
             }
             Err(reason) => self.lose(&origin, format!("the whole job: {reason}")),
@@ -217,18 +234,19 @@ impl Export {
         for Item { origin, .. } in clashing {
             self.lose(
                 &origin,
-                "the whole job: another has the same name; `--var-file` chooses one Terraform environment",
+                "the whole job: it is defined twice, or in several Terraform environments (see `--var-file`)",
             );
         }
     }
 
-    fn write(&mut self, format: Format, variables: &[String]) -> String {
+    fn write(&mut self, format: Format) -> String {
         let mut file = terraform::File::default();
-        // An unset variable stops the script, rather than making a job with an empty credential.
-        let mut parts: Vec<String> = variables.iter().map(|name| format!(": \"${{{name}:?}}\"")).collect();
+        let mut parts: Vec<String> = Vec::new();
         for item in std::mem::take(&mut self.items) {
             let written = match format {
-                Format::Gcloud => commands(&item.job).map(|text| parts.push(text)),
+                Format::Gcloud => {
+                    commands(&item.job).map(|text| parts.push(secrets::guarded(&item.variables, &text)))
+                }
                 Format::Terraform => file.add(&item.job, item.import_id.as_deref()),
             };
             match written {

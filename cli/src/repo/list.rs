@@ -146,7 +146,7 @@ impl<'a> Entry<'a> {
             (None, Value::Known(_)) if has_error(&context) => {
                 "Not valid as written: see `cronvoy lint`".to_owned()
             }
-            (None, Value::Known(_)) => "Not on a timetable".to_owned(),
+            (None, Value::Known(_)) => "Valid there, but cronvoy cannot list its runs".to_owned(),
             _ if self.is_unresolved() => "Not checked: the source doesn't give the value".to_owned(),
             (None, Value::Unresolved) => "Keeps its schedule".to_owned(),
             (None, Value::Absent) if is_manual(self.job) => "Only when started by hand".to_owned(),

@@ -15,6 +15,7 @@ use std::path::PathBuf;
 use chrono::{DateTime, Utc};
 use cronvoy_scan::Found;
 pub use lint::name_skipped;
+pub use redact::redact;
 pub use workspace::Workspace;
 
 use crate::Outcome;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::convert::compare::shifts;
-use crate::schedule::{DAY, Run, Schedule, Timing, clock};
+use crate::schedule::{DAY, Run, Schedule, Times, Timing, clock};
 use crate::words;
 use crate::zone::{Period, Zone};
 
@@ -127,12 +127,25 @@ fn list(times: &[u32]) -> String {
     }
 }
 
-/// A schedule's earliest time of day on another zone's clock, and whether that varies over the year:
+/// A schedule's times of day, starting after the longest pause.
+pub fn times_of_day(schedule: &Schedule, minutes_ahead: i32) -> Option<String> {
+    let all = schedule.wall_clock()?.iter().fold(Times::default(), |all, part| all.union(&part.times));
+    let mut times: Vec<u32> =
+        all.iter().map(|time| (time as i32 + minutes_ahead).rem_euclid(1440) as u32).collect();
+    let pause_before =
+        |index: &usize| (times[*index] + 1440 - times[(index + times.len() - 1) % times.len()]) % 1440;
+    let first =
+        (0..times.len()).max_by_key(|index| (pause_before(index), std::cmp::Reverse(times[*index])))?;
+    times.rotate_left(first);
+    Some(list(&times))
+}
+
+/// Those times on another zone's clock, and whether they vary over the year:
 /// `10:00 in winter and 11:00 in summer (from 28 March 2027)`.
 pub fn seen_from(timing: Timing<'_>, zone: &Zone, now: i64) -> Option<(String, bool)> {
-    let time = timing.schedule.wall_clock()?.first()?.times.ends()?.0;
+    times_of_day(timing.schedule, 0)?;
     let shifts = shifts(timing, zone, now);
-    let there = |index: usize| clock((time as i32 + shifts[index].minutes).rem_euclid(1440) as u32);
+    let there = |index: usize| times_of_day(timing.schedule, shifts[index].minutes).unwrap_or_default();
     Some(match &shifts[..] {
         [] => return None,
         [first, second, ..] if second.first_run.timestamp < now + YEAR => {

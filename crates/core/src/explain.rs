@@ -5,12 +5,15 @@ use serde::Serialize;
 use serde::ser::SerializeStruct;
 
 use crate::cadence::Cadence;
-use crate::clock_changes::{ClockChange, Effect, is_second_occurrence, seen_from};
+use crate::clock_changes::{ClockChange, Effect, is_second_occurrence, seen_from, times_of_day};
 use crate::convert::{self, Conversion, Fidelity, To};
 use crate::finding::Finding;
 use crate::job::{Job, Value};
 use crate::parse::{Format, Stance};
-use crate::rules::{Context, schedule::invalid_schedule};
+use crate::rules::{
+    Context,
+    schedule::{invalid_schedule, long_interval},
+};
 use crate::schedule::{Run, Schedule, Timing};
 use crate::sentence::{self, Mark};
 use crate::service::Service;
@@ -159,11 +162,11 @@ pub fn list_runs(timing: Timing<'_>, after: i64, count: usize) -> Vec<ListedRun>
 
 fn local_time(timing: Timing<'_>, zone: &Zone, now: i64) -> Option<String> {
     let calendars = timing.schedule.wall_clock()?;
-    let times = &calendars.first().filter(|part| part.times.hours().count_ones() < 24)?.times;
+    calendars.first().filter(|part| part.times.hours().count_ones() < 24)?;
     let (there, _) = seen_from(timing, zone, now).filter(|(_, varies)| *varies)?;
     Some(format!(
         "{} {} is, in {}, {there}",
-        crate::schedule::clock(times.ends()?.0),
+        times_of_day(timing.schedule, 0)?,
         timing.zone.name(),
         zone.name()
     ))
@@ -192,7 +195,13 @@ fn verdict(context: &Context<'_>, timing: Timing<'_>, service: Service) -> Verdi
         && convert::compare::first_difference(timing, timing.schedule.in_zone(&utc), context.now).is_some();
     let stance = if needs_moving { Stance::Excluded } else { parsed.stance(service) };
     if stance == Stance::Accepted {
-        return Verdict { service, status: Status::Accepted, write: Vec::new(), remark: None };
+        let is_known = service != Service::BigQuery || !long_interval::applies(timing.schedule);
+        return Verdict {
+            service,
+            status: if is_known { Status::Accepted } else { Status::Undocumented },
+            write: Vec::new(),
+            remark: None,
+        };
     }
     if context.is_ambiguous() {
         return impossible("the schedule has more than one reading".into());
@@ -240,7 +249,7 @@ impl Status {
             Self::Accepted => "takes it as written",
             Self::Undocumented => "not documented as written",
             Self::Rewrite => "not as written",
-            Self::Impossible => "cannot run it",
+            Self::Impossible => "has no equivalent",
         }
     }
 }

@@ -94,6 +94,59 @@ pub fn find_parameter(sql: &str, name: &str) -> Option<Span> {
     tokens(sql).find(|(token, _)| token.eq_ignore_ascii_case(name)).map(|(_, span)| span)
 }
 
+/// A call whose closing bracket is still to come.
+#[derive(Default)]
+struct Call<'a> {
+    name: &'a str,
+    start: usize,
+    has_instant: bool,
+    has_date_part: bool,
+}
+
+/// The first place that takes the run's date, or today's, without naming a zone.
+pub fn find_utc_date(sql: &str) -> Option<Span> {
+    let is = |token: &str, words: &str| words.split(' ').any(|word| word.eq_ignore_ascii_case(token));
+    let mut calls = vec![Call::default()];
+    let mut previous = ("", 0..0);
+    for (token, span) in tokens(sql).chain([(";", sql.len()..sql.len())]) {
+        if is(token, "@run_date") {
+            return Some(span);
+        }
+        if is(previous.0, "CURRENT_DATE") && token != "(" {
+            return Some(previous.1);
+        }
+        if token == "(" {
+            calls.push(Call { name: previous.0, start: previous.1.start, ..Call::default() });
+        } else if token == ")" && calls.len() > 1 {
+            let call = calls.pop()?;
+            let takes_date = is(call.name, "CURRENT_DATE")
+                || call.has_instant
+                    && (is(call.name, "DATE DATETIME FORMAT_TIMESTAMP")
+                        || call.has_date_part && is(call.name, "CAST SAFE_CAST EXTRACT TIMESTAMP_TRUNC"));
+            // A zone is the last argument, and `tokens` passes over strings.
+            if takes_date
+                && !sql[previous.1.end..span.start].contains(['\'', '"'])
+                && !is_zone_variable(previous.0)
+            {
+                return Some(call.start..span.end);
+            }
+            calls.last_mut()?.has_instant |= call.has_instant && !takes_date;
+        } else {
+            let call = calls.last_mut()?;
+            call.has_instant |= is(token, "@run_time CURRENT_TIMESTAMP");
+            call.has_date_part |= is(token, "DATE DAY DAYOFWEEK WEEK MONTH QUARTER YEAR");
+        }
+        previous = (token, span);
+    }
+    None
+}
+
+/// Whether a call ends in a name that is neither the instant nor a part of a date.
+fn is_zone_variable(last: &str) -> bool {
+    let ends_otherwise = "@run_time CURRENT_TIMESTAMP DATE DAY WEEK MONTH QUARTER YEAR ( )";
+    !ends_otherwise.split(' ').any(|word| word.eq_ignore_ascii_case(last))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -110,6 +163,36 @@ mod tests {
         ];
         for (sql, expected) in table {
             assert_eq!(kind(sql), expected, "{sql}");
+        }
+    }
+
+    #[test]
+    fn finds_dates_that_are_in_utc() {
+        let in_utc = [
+            "@run_date",
+            "CURRENT_DATE",
+            "current_date()",
+            "DATE(@run_time)",
+            "CAST(@run_time AS DATE)",
+            "EXTRACT(DATE FROM @run_time)",
+            "FORMAT_TIMESTAMP('%Y%m%d', @run_time)",
+            "TIMESTAMP_TRUNC(@run_time, DAY)",
+            "DATE(TIMESTAMP_SUB(@run_time, INTERVAL 1 DAY))",
+        ];
+        for text in in_utc {
+            assert_eq!(find_utc_date(&format!("SELECT {text}")), Some(7..7 + text.len()), "{text}");
+        }
+        let others = [
+            "DATE(@run_time, 'Asia/Tokyo')",
+            "CURRENT_DATE(zone)",
+            "TIMESTAMP_SUB(@run_time, INTERVAL 1 DAY)",
+            "TIMESTAMP_TRUNC(@run_time, HOUR)",
+            "EXTRACT(DAY FROM DATE(@run_time, \"+09\"))",
+            "EXTRACT(DATE FROM @run_time AT TIME ZONE 'UTC')",
+            "DATE(created), @run_time",
+        ];
+        for text in others {
+            assert_eq!(find_utc_date(text), None, "{text}");
         }
     }
 

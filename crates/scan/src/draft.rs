@@ -142,6 +142,8 @@ impl<'a> Draft<'a> {
             update: false,
             keeps_schedule: false,
             inactive: false,
+            conditional: false,
+            may_share_schedule: false,
             environment: None,
             callers: Box::default(),
             extras: Vec::new(),

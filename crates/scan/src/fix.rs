@@ -43,7 +43,7 @@ pub(crate) struct Proposal {
 pub(crate) fn smallest_edit(found: &Found, finding: &Finding) -> Option<Edit> {
     let new = &finding.fix.as_ref().filter(|fix| fix.safe && fix.time_zone.is_none())?.value;
     let old = match finding.field {
-        Field::Schedule => found.job.schedule.text(),
+        Field::Schedule if !found.may_share_schedule => found.job.schedule.text(),
         Field::TimeZone => found.job.time_zone.text(),
         _ => None,
     };

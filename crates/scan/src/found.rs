@@ -29,6 +29,10 @@ pub struct Found {
     pub keeps_schedule: bool,
     /// Terraform creates none of it as the variables stand: `count` is 0, or `for_each` is empty.
     pub inactive: bool,
+    /// Whether Terraform creates it depends on a `count` or a `for_each` that is not known.
+    pub conditional: bool,
+    /// Its schedule comes from a variable that a resource of another kind may use too.
+    pub(crate) may_share_schedule: bool,
     /// The `.tfvars` file, of those Terraform does not load by itself, that it was evaluated with.
     pub environment: Option<Arc<Source>>,
     /// The files of the `module` blocks that lead to it.

@@ -18,6 +18,9 @@ static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
 
 const STAND_INS: [&str; 8] =
     ["your-", "your_", "your ", "xxx", "changeme", "change_me", "change-me", "placeholder"];
+/// What a script's variable holds when it is to make no job, or is to be set later.
+const SWITCHED_OFF: [&str; 10] =
+    ["off", "none", "never", "no", "false", "disabled", "disable", "manual", "unset", "skip"];
 /// What documentation calls the parts of a name or an address.
 const BLANKS: &str =
     "PROJECT REGION LOCATION NAME ID NUMBER URL URI HOST DOMAIN ENDPOINT SERVICE FUNCTION TOPIC DATASET";
@@ -37,6 +40,7 @@ pub fn is_placeholder(field: Field, value: &str) -> bool {
             let is_only_words =
                 !value.contains(|c: char| c == '*' || c.is_ascii_digit()) && !value.starts_with('@');
             is_blank()
+                || SWITCHED_OFF.iter().any(|word| value.trim() == *word)
                 || is_only_words
                     && (shouts(value)
                         || mentions(&["schedul", "cron", "frequen", "interval", "todo", "replace"]))

@@ -6,9 +6,11 @@ use super::{Choice, Form, Kind, attempt, google_api, transfer_job};
 use crate::clock_changes::seen_from;
 use crate::parse::parse;
 use crate::rules::job::unknown_region::REGIONS;
+use crate::schedule::Schedule;
 use crate::service::Service;
 use crate::zone::Zone;
 
+/// Only those that keep the days and the gaps, and so are off by no more than the clocks.
 pub fn approximations(form: &Form, zone: &Zone, now: DateTime<Utc>) -> Vec<Choice> {
     let mut choices: Vec<Choice> = Vec::new();
     let mut schedules_offered = Vec::new();
@@ -18,7 +20,7 @@ pub fn approximations(form: &Form, zone: &Zone, now: DateTime<Utc>) -> Vec<Choic
         let Some((form, built)) = [whole, split]
             .into_iter()
             .map(|form| (form.clone(), attempt(&form, now)))
-            .find(|(_, built)| built.text.is_some())
+            .find(|(_, built)| built.text.is_some() && !built.is_reshaped)
         else {
             continue;
         };
@@ -35,13 +37,15 @@ pub fn approximations(form: &Form, zone: &Zone, now: DateTime<Utc>) -> Vec<Choic
 fn describe(lines: &[String], zone: &Zone, now: DateTime<Utc>) -> String {
     let utc = Zone::utc();
     let spelled = format!("{} in UTC", crate::words::join(lines.iter().map(crate::words::quoted), "and"));
-    let first = lines
-        .first()
-        .and_then(|line| parse(line, Service::BigQuery).ok())
-        .filter(|_| !zone.is_utc(now.timestamp()));
-    match first.and_then(|first| seen_from(first.timing(&utc), zone, now.timestamp())) {
+    let whole = Schedule::union(
+        &lines
+            .iter()
+            .filter_map(|line| Some(parse(line, Service::BigQuery).ok()?.schedule))
+            .collect::<Vec<_>>(),
+    );
+    match seen_from(whole.in_zone(&utc), zone, now.timestamp()) {
         Some((times, _)) => format!("{spelled}, which in {} is {times}", zone.name()),
-        None => format!("the nearest that BigQuery can run, {spelled}"),
+        None => spelled,
     }
 }
 

@@ -7,6 +7,8 @@ use chrono::{DateTime, Utc};
 use super::flags::{Flag, Input, Prominence};
 use super::tables;
 use crate::job::{Field, Pairs, Value};
+use crate::parse::parse;
+use crate::service::Service;
 use crate::write::{Command, Refusal, refuse, variables};
 use crate::zone::Zone;
 
@@ -201,8 +203,9 @@ impl Form {
                 .find_map(ending_with)
                 .ok_or(format!("`{text}` is not a time; expected a form such as `2027-03-01T09:00:00Z`"))?
                 .timestamp();
-            let name = self.line("time-zone");
-            let name = name.text().ok_or(format!(
+            let (name, schedule) = (self.line("time-zone"), self.raw("schedule").unwrap_or_default());
+            let in_schedule = || Some(&schedule[parse(schedule, Service::BigQuery).ok()?.zone?]);
+            let name = name.text().or_else(in_schedule).ok_or(format!(
                 "`{text}` has no offset; add one, such as `Z` or `+01:00`, or give `--time-zone`"
             ))?;
             let zone = Zone::get(name).ok_or(format!("`{name}` is not a time zone"))?;

@@ -50,6 +50,7 @@ pub struct Built {
     pub summary: Option<Summary>,
     /// Other `cronvoy` commands that would work, where this one does not.
     pub choices: Vec<Choice>,
+    is_reshaped: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -111,6 +112,13 @@ fn build_job(form: &Form, now: DateTime<Utc>, built: &mut Built) -> Result<(), R
     if !context.is_ambiguous() && !context.zone_is_wrong {
         built.findings.retain(|finding| !is_settled_by_writing(finding, &context));
     }
+    // An end time that has passed is only worth a note in a file, but a new job with one would never run.
+    built
+        .findings
+        .iter_mut()
+        .filter(|finding| finding.field == Field::EndTime)
+        .for_each(|finding| finding.severity = Severity::Error);
+    built.findings.extend(job.request().and_then(rules::job::json_content_type::check_nearly_json));
     if built.findings.iter().any(Finding::is_error) {
         return Ok(());
     }
@@ -119,6 +127,7 @@ fn build_job(form: &Form, now: DateTime<Utc>, built: &mut Built) -> Result<(), R
     built.jobs = vec![job.clone()];
     if let Some(conversion) = &conversion {
         built.findings.extend(conversion_findings(&context, conversion));
+        built.is_reshaped = conversion.is_reshaped;
         built.jobs = one_job_a_line(&job, &context, &conversion.lines);
         let last_name =
             built.jobs.last().and_then(|job| job.name.text()).filter(|name| !variables::has_any(name));

@@ -5,7 +5,7 @@ use crate::convert::{Conversion, Fidelity};
 use crate::finding::{Finding, RuleDoc, Severity};
 use crate::job::{Field, Transfer};
 use crate::rules::Context;
-use crate::schedule::{DAY, MINUTES_A_DAY, clock};
+use crate::schedule::{DAY, MINUTES_A_DAY, Times, clock};
 use crate::table_template::{Part, Template};
 use crate::zone::Zone;
 use crate::{sql, words};
@@ -23,68 +23,68 @@ pub static RULE: RuleDoc = RuleDoc {
 };
 
 pub fn check(context: &Context<'_>, conversion: &Conversion) -> Vec<Finding> {
-    let Some((timing, calendars)) =
-        context.timing().and_then(|timing| Some((timing, timing.schedule.wall_clock()?)))
-    else {
+    let Some(timing) = context.timing() else {
         return Vec::new();
     };
+    // An interval may run at any time of day.
+    let times = timing.schedule.wall_clock().map_or(Times::all(), |parts| {
+        parts.iter().fold(Times::default(), |all, part| all.union(&part.times))
+    });
     let real: Vec<i32> =
         shifts(timing, &Zone::utc(), context.now).iter().map(|shift| shift.minutes).collect();
-    let applied =
-        if conversion.fidelity == Fidelity::Approximate { vec![conversion.shift] } else { real.clone() };
-    let leaving_day = |by: i32| {
-        calendars
-            .iter()
-            .flat_map(|part| part.times.iter())
-            .find(|time| !(0..MINUTES_A_DAY as i32).contains(&(*time as i32 + by)))
+    let is_approximate = conversion.fidelity == Fidelity::Approximate;
+    let applied = if is_approximate { vec![conversion.shift] } else { real.clone() };
+    // A time whose date, once `offset` minutes are added, is another on a clock that is `shift` ahead.
+    let changing_date = |shift: i32, offset: i64| {
+        let day = |time: u32, shift: i32| {
+            (i64::from(time) + i64::from(shift) + offset).div_euclid(MINUTES_A_DAY.into())
+        };
+        times.iter().find(|time| day(*time, shift) != day(*time, 0))
     };
-    let Some((time, shift)) = applied.iter().find_map(|shift| Some((leaving_day(*shift)?, *shift))) else {
+    let Some((time, shift)) = applied.iter().find_map(|shift| Some((changing_date(*shift, 0)?, *shift)))
+    else {
         return Vec::new();
     };
     let zone = timing.zone.name();
     let cause = format!(
-        "{} in {zone} falls on the {} day in UTC",
+        "a run at {} in {zone} falls on the {} day in UTC",
         clock(time),
         if shift < 0 { "previous" } else { "next" }
     );
     let mut findings = Vec::new();
 
-    if let Some((written, span)) =
-        context.query_param(Transfer::SQL).known().and_then(|query| utc_date(query))
+    if let Some(span) = context.query_param(Transfer::SQL).known().and_then(|query| sql::find_utc_date(query))
     {
         // An approximate run may cross midnight on the local clock too, for part of the year.
-        let keeps_local_date = conversion.fidelity != Fidelity::Approximate
-            || real.iter().all(|real| leaving_day(shift - real).is_none());
+        let keeps_local_date =
+            !is_approximate || real.iter().all(|real| changing_date(shift - real, 0).is_none());
         let zone = if keeps_local_date { zone.into() } else { words::offset(-shift * 60) };
-        let finding = RULE.finding(Field::Sql, format!("{cause}, so `{written}` would be the wrong day"));
-        findings.push(finding.at(span).help(format!("write `DATE(@run_time, '{zone}')`")));
+        let finding = RULE.finding(Field::Sql, format!("{cause}, so this would be the wrong day"));
+        findings.push(
+            finding
+                .at(span)
+                .help(format!("write `DATE(@run_time, '{zone}')`, or name `'UTC'` there if that is meant")),
+        );
     }
     let table = context.query_param(Transfer::TABLE).known().copied().unwrap_or_default();
-    // An offset that is not whole days shows that the zone has been thought of.
-    let is_utc_date =
-        |part: &Part| matches!(part, Part::RunTime { offset_seconds, .. } if offset_seconds % DAY == 0);
-    if let Some(template) = Template::parse(table).ok().filter(|template| template.0.iter().any(is_utc_date))
-    {
-        let local = template.with_added_offset(table, i64::from(-shift) * 60);
-        let finding =
-            RULE.finding(Field::Table, format!("{cause}, so the run would write the wrong day's table"));
-        findings.push(finding.help(format!("name the table `{local}`")));
+    // An offset is right if it makes up for the move, or if the move makes no difference to its date.
+    let is_wrong = |part: &Part| {
+        let Part::RunTime { offset_seconds, .. } = part else { return false };
+        applied.iter().any(|shift| {
+            (offset_seconds + i64::from(*shift) * 60) % DAY != 0
+                && changing_date(*shift, offset_seconds / 60).is_some()
+        })
+    };
+    if let Some(template) = Template::parse(table).ok().filter(|template| template.0.iter().any(is_wrong)) {
+        let help = match applied.len() {
+            1 => format!("name the table `{}`", template.with_added_offset(table, i64::from(-shift) * 60)),
+            _ => "no fixed offset is right all year; give the schedule in UTC, or name the table in the SQL"
+                .into(),
+        };
+        findings.push(
+            RULE.finding(Field::Table, format!("{cause}, so it would write the wrong day's table"))
+                .help(help),
+        );
     }
     findings
-}
-
-/// The first place where the SQL takes the run's date in UTC.
-fn utc_date(query: &str) -> Option<(&'static str, crate::finding::Span)> {
-    let tokens: Vec<_> = sql::tokens(query).collect();
-    let is_bare_date = |four: &&[(&str, _)]| {
-        four.iter()
-            .zip(["date", "(", "@run_time", ")"])
-            .all(|((token, _), word)| token.eq_ignore_ascii_case(word))
-    };
-    // `tokens` passes over strings, so a zone argument shows as a comma.
-    let bare_date = tokens
-        .windows(4)
-        .find(is_bare_date)
-        .map(|four: &[(&str, crate::finding::Span)]| ("DATE(@run_time)", four[0].1.start..four[3].1.end));
-    sql::find_parameter(query, "@run_date").map(|span| ("@run_date", span)).or(bare_date)
 }

@@ -10,7 +10,7 @@ use crate::duration::compact;
 use crate::explain::{ListedRun, list_runs, rfc3339_utc};
 use crate::job::{Job, Transfer};
 use crate::parse::parse;
-use crate::retry::Policy;
+use crate::retry::{MAX_COUNT, Policy};
 use crate::rules::Context;
 use crate::schedule::Schedule;
 use crate::service::Service;
@@ -61,6 +61,11 @@ impl Timeline {
                 compact(self.next_run)
             ),
         ];
+        if self.policy.count == 0 && self.policy.starts(Duration::ZERO).len() == MAX_COUNT as usize {
+            lines.push(
+                "the docs stop a retry duration at 5 retries, which nobody has been recorded to test".into(),
+            );
+        }
         if self.policy.departs_from_recordings() {
             lines.push("these are the documented waits; once they stop doubling, recordings show them growing by only 2s".into());
         }
@@ -83,7 +88,8 @@ pub fn of(form: &Form, context: &Context<'_>, conversion: Option<&Conversion>, j
             worst_case: policy.worst_case(),
             next_run: Duration::from_secs(u64::from(cadence.gap_minutes.min) * 60),
         });
-    if summary.retries.is_none()
+    if policy.is_some()
+        && summary.retries.is_none()
         && ["min-backoff", "max-backoff", "max-doublings", "max-retry-duration"]
             .iter()
             .any(|flag| form.has(flag))

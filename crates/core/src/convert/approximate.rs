@@ -8,6 +8,7 @@ use crate::schedule::{
     ALL_MONTHS, Calendar, DayPattern, DayRule, Days, Interval, MINUTES_A_DAY, Schedule, Times, Timing,
     Window, week_dates,
 };
+use crate::sentence::describe;
 use crate::zone::Zone;
 
 /// Which way the runs may be off.
@@ -27,8 +28,8 @@ pub fn approximate(request: Request<'_>, side: Side) -> Result<Conversion, NoEqu
         done => return done,
     };
     let Request { source, to_zone, now, .. } = request;
-    let (calendars, shift) = match source.schedule {
-        Schedule::Interval(interval) => (vec![nearest_calendar(*interval)], 0),
+    let (calendars, shift, keeps_dates) = match source.schedule {
+        Schedule::Interval(interval) => (vec![nearest_calendar(*interval)], 0, false),
         schedule => {
             let shifts = shifts(source, to_zone, now).into_iter();
             let shift = match side {
@@ -40,8 +41,8 @@ pub fn approximate(request: Request<'_>, side: Side) -> Result<Conversion, NoEqu
                 (schedule.wall_clock().unwrap_or_default(), shift.ok_or(failure.clone())?.minutes);
             let (moved, dates_fit) = shifted(&calendars, minutes);
             match kept_on_their_dates(&calendars, minutes, side).filter(|_| !dates_fit) {
-                Some(kept) => (kept.wall_clock().unwrap_or_default(), 0),
-                None => (moved.wall_clock().unwrap_or_default(), minutes),
+                Some(kept) => (kept.wall_clock().unwrap_or_default(), 0, false),
+                None => (moved.wall_clock().unwrap_or_default(), minutes, dates_fit),
             }
         }
     };
@@ -74,8 +75,20 @@ pub fn approximate(request: Request<'_>, side: Side) -> Result<Conversion, NoEqu
     let first = first_difference(source, Timing { schedule: &result, zone: to_zone, ..source }, now);
     let first =
         first.map_or("around a change of the clocks".into(), |difference| difference.describe(source.zone));
-    let difference = format!("{}. First difference: {first}", failure.reason);
-    Ok(Conversion { lines, fidelity: Fidelity::Approximate, difference: Some(difference), shift })
+    let is_reshaped =
+        !keeps_dates || Schedule::from_calendars(result.wall_clock().unwrap_or_default()) != attempts[0].0;
+    let mut difference = format!("{}. First difference: {first}", failure.reason);
+    if is_reshaped {
+        difference +=
+            &format!(". The days or the gaps differ too. In {} it is: {}", to_zone.name(), describe(&result));
+    }
+    Ok(Conversion {
+        lines,
+        fidelity: Fidelity::Approximate,
+        difference: Some(difference),
+        shift,
+        is_reshaped,
+    })
 }
 
 /// Where a move would land on a month's end, the nearest runs on the right side that stay on their dates.

@@ -19,6 +19,7 @@ use crate::zone::Zone;
 
 /// More lines than this would be more jobs than anyone wants to keep.
 pub const MAX_LINES: usize = 12;
+const ON_DAYS_UNDOCUMENTED: &str = "Google documents `every 60 minutes on mon,wed` but not when that runs, so cronvoy takes that form only as you write it";
 const MINUTES_A_WEEK: u32 = 7 * MINUTES_A_DAY;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -68,6 +69,9 @@ pub struct Conversion {
     /// For an approximation, the minutes by which the times were moved.
     #[serde(skip)]
     pub shift: i32,
+    /// An approximation that does more than shift the clock: it has other days, or other gaps.
+    #[serde(skip)]
+    pub is_reshaped: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,7 +89,7 @@ impl From<String> for NoEquivalent {
 
 impl Conversion {
     pub fn exact(lines: Vec<String>) -> Self {
-        Self { lines, fidelity: Fidelity::Exact, difference: None, shift: 0 }
+        Self { lines, fidelity: Fidelity::Exact, difference: None, shift: 0, is_reshaped: false }
     }
 }
 
@@ -152,16 +156,27 @@ fn convert_interval(interval: Interval, request: Request<'_>) -> Result<Conversi
     let length = words::minutes(interval.minutes);
     let pinned = pinned(interval).ok_or_else(|| match request.to {
         To::Cron => format!("cron starts its count afresh every day and every month, so it cannot keep {length} between all runs"),
-        To::Groc => "when an interval on some weekdays runs is not documented, and this one cannot be pinned to the clock".into(),
+        To::Groc => ON_DAYS_UNDOCUMENTED.into(),
     })?;
     // Without weekdays an interval has no zone to be moved from.
     let zone = if is_daily { request.to_zone } else { request.source.zone };
-    let lines = convert(Request { source: pinned.in_zone(zone), ..request })?.lines;
+    let lines = match convert(Request { source: pinned.in_zone(zone), ..request }) {
+        Err(failure) if request.to == To::Groc => {
+            return Err(NoEquivalent { reason: ON_DAYS_UNDOCUMENTED.into(), ..failure });
+        }
+        result => result?.lines,
+    };
     let start = if interval.minutes == MINUTES_A_WEEK { "midnight on Sunday" } else { "midnight" };
     let difference = format!(
         "the original counts {length} from when the job is created; this follows the clock, from {start}"
     );
-    Ok(Conversion { lines, fidelity: Fidelity::SameCadence, difference: Some(difference), shift: 0 })
+    Ok(Conversion {
+        lines,
+        fidelity: Fidelity::SameCadence,
+        difference: Some(difference),
+        shift: 0,
+        is_reshaped: false,
+    })
 }
 
 fn pinned(Interval { minutes, weekdays }: Interval) -> Option<Schedule> {

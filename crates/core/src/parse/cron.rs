@@ -118,7 +118,9 @@ pub fn from_fields(text: &str, spans: [Span; 5], dialect: Dialect, service: Serv
 pub fn from_values(text: &str, spans: [Span; 5], values: &[FieldValue; 5], service: Service) -> Parsed {
     let [minutes, hours, dates, months, weekdays] = values;
     let written = |field: CronField| &text.as_bytes()[spans[field as usize].clone()];
-    let is_free = |field| matches!(written(field), b"*" | b"?" | b"*/1");
+    // Google says only that `*` leaves a field unrestricted; the other schedulers take `*/1` for it too.
+    let is_free =
+        |field| matches!(written(field), b"*" | b"?") || written(field) == b"*/1" && !service.takes_groc();
     let is_starred = |field| written(field)[0] == b'*';
     let day_fields = [CronField::Date, CronField::Weekday];
 

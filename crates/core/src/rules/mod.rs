@@ -51,6 +51,7 @@ register! {
     schedule::day_step_with_weekday,
     schedule::uneven_step,
     schedule::too_frequent,
+    schedule::long_interval,
     schedule::quarter_months,
     zone::misleading_zone,
     zone::zone_in_schedule,

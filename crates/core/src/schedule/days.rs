@@ -180,7 +180,13 @@ impl Days {
             from_fn(|first| {
                 let common = common_length(month);
                 let within = (self.0[month][first] & bits::range(0, common - 1) as u32) >> 1;
-                within | borrowed(month, first, common) | borrowed(month, first, LONGEST_MONTHS[month])
+                // A run that only common years have on the 28th must not come twice in leap years.
+                let leap_day = if month == FEBRUARY {
+                    borrowed(month, first, 29) & (self.0[month][first] | !(borrowed(month, first, 28) << 1))
+                } else {
+                    0
+                };
+                within | borrowed(month, first, common) | leap_day
             })
         }));
         (moved, (0..7).all(|first| self.0[FEBRUARY][first] >> 28 == borrowed(FEBRUARY, first, 28) >> 27))

@@ -289,9 +289,10 @@ struct IntervalRuns<'a> {
 
 impl IntervalRuns<'_> {
     fn next(&mut self) -> Option<Run> {
+        let step = i64::from(self.interval.minutes) * 60;
         // A week has this many minutes, so by then the steps have met every weekday that they ever will.
         for _ in 0..=7 * super::MINUTES_A_DAY {
-            self.last += i64::from(self.interval.minutes) * 60;
+            self.last += step;
             if self.last / DAY >= LAST_DAY {
                 break;
             }
@@ -299,6 +300,10 @@ impl IntervalRuns<'_> {
             if self.interval.weekdays >> weekday(run.wall().div_euclid(DAY)) & 1 == 1 {
                 return Some(run);
             }
+            // The rest of this day is dropped too, unless the clocks change first.
+            let until =
+                (self.last + DAY - run.wall().rem_euclid(DAY)).min(self.zone.period_at(self.last).end);
+            self.last += (until - 1 - self.last) / step * step;
         }
         None
     }

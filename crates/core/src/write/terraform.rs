@@ -9,6 +9,7 @@ use super::variables::{self, Piece};
 use super::{Refusal, gcloud, refuse};
 use crate::duration::to_seconds;
 use crate::job::{Field, Http, Job, PubSub, Target, Token, Transfer, Value};
+use crate::rules::job::literal_credential::is_credential_header;
 
 /// A Terraform file in the making.
 #[derive(Default)]
@@ -55,19 +56,15 @@ impl File {
 
     /// The text, after a declaration of each variable that the jobs use.
     pub fn render<'a>(&self, jobs: impl IntoIterator<Item = &'a Job>) -> String {
-        let mut names = std::collections::BTreeMap::new();
-        for (value, is_sensitive) in jobs.into_iter().flat_map(variable_values) {
-            for piece in variables::pieces(value) {
-                if let Piece::Variable(name) = piece {
-                    *names.entry(name).or_insert(false) |= is_sensitive;
-                }
-            }
-        }
+        let pieces = jobs.into_iter().flat_map(variable_values).flat_map(variables::pieces);
+        let names: BTreeSet<&str> = pieces
+            .filter_map(|piece| if let Piece::Variable(name) = piece { Some(name) } else { None })
+            .collect();
         let mut preamble = Body::default();
-        for (name, is_sensitive) in names {
+        for name in names {
             preamble.block(&format!("variable \"{name}\""), |variable| {
                 variable.expression("type", Some("string"));
-                variable.expression("sensitive", is_sensitive.then_some(true));
+                variable.expression("sensitive", is_credential_header(name).then_some(true));
             });
         }
         let project = if self.needs_project { "data \"google_project\" \"current\" {}\n" } else { "" };
@@ -76,40 +73,29 @@ impl File {
     }
 }
 
-/// The values that may hold variables, and whether each is a secret.
-fn variable_values(job: &Job) -> Vec<(&str, bool)> {
+/// The values that may hold variables.
+fn variable_values(job: &Job) -> impl Iterator<Item = &str> {
     let mut values = vec![&job.name, &job.project, &job.location];
-    let mut more = Vec::new();
-    match &job.target {
+    let pairs = match &job.target {
         Target::Http(request) | Target::AppEngine(request) => {
             values.push(&request.uri);
             values.extend(
                 request.token.known().into_iter().flat_map(gcloud::token_flags).map(|(_, value)| value),
             );
-            let is_secret = crate::rules::job::literal_credential::is_credential_header;
-            more.extend(
-                request
-                    .headers
-                    .entries()
-                    .iter()
-                    .filter_map(|(name, value)| Some((value.text()?, is_secret(name)))),
-            );
-            more.extend(
-                request
-                    .body
-                    .known()
-                    .and_then(|body| std::str::from_utf8(body).ok())
-                    .map(|body| (body, false)),
-            );
+            request.headers.entries()
         }
-        Target::PubSub(message) => values.push(&message.topic),
+        Target::PubSub(message) => {
+            values.push(&message.topic);
+            message.attributes.entries()
+        }
         Target::Transfer(transfer) => {
             values.extend([&transfer.account, &transfer.notification_topic]);
-            values.extend(transfer.params.entries().iter().map(|(_, value)| value));
+            transfer.params.entries()
         }
-        _ => {}
-    }
-    values.into_iter().filter_map(|value| Some((value.text()?, false))).chain(more).collect()
+        _ => &[],
+    };
+    let body = job.request().and_then(|request| std::str::from_utf8(request.body.known()?).ok());
+    values.into_iter().chain(pairs.iter().map(|(_, value)| value)).filter_map(Value::text).chain(body)
 }
 
 fn check_headers(request: &Http) -> Result<(), Refusal> {

@@ -14,11 +14,22 @@ pub static DOC: RuleDoc = RuleDoc {
     good: "gcloud scheduler jobs create http report --time-zone=Europe/Paris",
 };
 
+/// Names from the API, or from gcloud's own help text, that gcloud does not take.
+const RENAMED: [(&str, &str); 3] = [
+    ("retry-count", "max-retry-attempts"),
+    ("min-backoff-duration", "min-backoff"),
+    ("max-backoff-duration", "max-backoff"),
+];
+
 /// The one known flag that `name` is a slip for.
 pub fn check(name: &Text, known: impl Iterator<Item = &'static str>) -> Option<(&'static str, Problem)> {
     let letters = |flag: &str| flag.replace(['-', '_'], "").to_lowercase();
     let written =
         Some(letters(name)).filter(|written| name.is_known() && (3..60).contains(&written.len()))?;
+    let written = RENAMED
+        .iter()
+        .find(|(wrong, _)| letters(wrong) == written)
+        .map_or(written, |(_, right)| letters(right));
     let allowed = if written.len() < 12 { 1 } else { 2 };
     let distances = known.map(|flag| (strsim::damerau_levenshtein(&written, &letters(flag)), flag));
     let mut near: Vec<_> = distances.filter(|(distance, _)| *distance <= allowed).collect();

@@ -74,6 +74,7 @@ pub fn read(sources: &[Arc<Source>], chosen: &[Arc<Source>], scan: &mut Scan) {
     let (variable_files, module_files): (Vec<_>, Vec<_>) =
         sources.iter().partition(|source| is_variables_file(&source.path));
     let files: Vec<File> = module_files.into_iter().filter_map(|source| parse(source, scan)).collect();
+    let has_other_schedules = files.iter().any(|file| schedules_another_resource(&file.source.text));
     let mut modules: BTreeMap<&Path, Module> = BTreeMap::new();
     files.iter().for_each(|file| modules.entry(folder_of(&file.source.path)).or_default().add(file));
     let folders: BTreeSet<&Path> = modules.keys().copied().collect();
@@ -105,6 +106,7 @@ pub fn read(sources: &[Arc<Source>], chosen: &[Arc<Source>], scan: &mut Scan) {
                 scan: &mut scan,
                 stack: Vec::new(),
                 environment: source,
+                has_other_schedules,
             };
             walk.instantiate(root, &inputs(base.iter().copied().chain(environment)), &Instance::default());
             scan
@@ -119,6 +121,26 @@ pub fn read(sources: &[Arc<Source>], chosen: &[Arc<Source>], scan: &mut Scan) {
         }
         scan.absorb(result);
     }
+}
+
+/// Whether something like Dataform's `cron_schedule` is set from a variable. Such resources are not parsed,
+/// so this goes by the text.
+fn schedules_another_resource(text: &str) -> bool {
+    let is_from_variable = |line: &str| {
+        line.split_once('=').is_some_and(|(key, value)| {
+            let key = key.split_whitespace().next_back().unwrap_or_default();
+            (key.contains("schedule") || key.contains("cron"))
+                && ["var.", "local.", "each."].iter().any(|name| value.contains(name))
+        })
+    };
+    let mut in_other_resource = false;
+    text.lines().any(|line| {
+        if line.starts_with(char::is_alphabetic) && line.contains('{') {
+            in_other_resource =
+                line.starts_with("resource") && !JOB_RESOURCES.iter().any(|kind| line.contains(kind));
+        }
+        in_other_resource && is_from_variable(line)
+    })
 }
 
 fn parse(source: &Arc<Source>, scan: &mut Scan) -> Option<File> {

@@ -58,6 +58,8 @@ pub struct Walk<'a> {
     /// The modules being instantiated, outermost first.
     pub stack: Vec<&'a Path>,
     pub environment: Option<Arc<Source>>,
+    /// A resource that is no job takes a schedule from a variable.
+    pub has_other_schedules: bool,
 }
 
 /// Where an instance stands among its callers.
@@ -65,6 +67,7 @@ pub struct Walk<'a> {
 pub struct Instance {
     address: String,
     inactive: bool,
+    conditional: bool,
     callers: Vec<Arc<Source>>,
 }
 
@@ -140,12 +143,15 @@ impl<'a> Walk<'a> {
         let mut callers = parent.callers.clone();
         callers.extend((block.kind == "module").then(|| Arc::clone(&file.source)));
         let budget = self.budget;
+        let is_repeated = ["count", "for_each"].iter().any(|key| file.attribute(block, key).is_some());
         let mut run =
             |evaluator: &mut Evaluator<'a>, binding: Option<(&'a str, Data)>, key: &str, inactive: bool| {
+                let conditional = parent.conditional || is_repeated && binding.is_none() && !inactive;
                 evaluator.bindings = binding.into_iter().collect();
                 let instance = Instance {
                     address: format!("{address}{key}."),
                     inactive: inactive || parent.inactive,
+                    conditional,
                     callers: callers.clone(),
                 };
                 let goes_on = budget.spend(JOB_WEIGHT);
@@ -205,9 +211,7 @@ impl<'a> Walk<'a> {
                 schedules = possible;
             }
         }
-        let is_literal = file
-            .attribute(block, "schedule")
-            .is_some_and(|expr| matches!(expr.kind, Kind::Verbatim | Kind::Null));
+        let is_literal = has_literal_schedule(file, block);
         for schedule in schedules {
             // A variable that defaults to nothing is one that the module's user has to give.
             let is_blank = schedule.is_null() || schedule.known() == Some("");
@@ -247,10 +251,16 @@ impl<'a> Walk<'a> {
         }
         let found = draft.finish(job);
         found.inactive = instance.inactive;
+        found.conditional = instance.conditional;
+        found.may_share_schedule = self.has_other_schedules && !has_literal_schedule(file, block);
         found.callers = instance.callers.as_slice().into();
         found.label = Some(instance.address.trim_end_matches('.').to_owned());
         found.environment = self.environment.clone();
     }
+}
+
+fn has_literal_schedule(file: &File, block: &Block) -> bool {
+    file.attribute(block, "schedule").is_some_and(|expr| matches!(expr.kind, Kind::Verbatim | Kind::Null))
 }
 
 fn settings<'a>(file: &'a File, block: &'a Block) -> impl Iterator<Item = &'a (Expr, Expr)> {

@@ -127,3 +127,9 @@ fn reports_slips_in_bq_commands() {
         assert_eq!(findings("a.sh", &script), *expected, "{arguments}");
     }
 }
+
+#[test]
+fn the_apis_name_for_a_flag_is_respelled() {
+    let script = "gcloud scheduler jobs update http a --retry-count=3\n";
+    assert_eq!(fixed("deploy.sh", script), script.replace("retry-count", "max-retry-attempts"));
+}

@@ -114,3 +114,17 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn leaves_a_variable_that_another_kind_of_resource_may_use() {
+    let text = r#"variable "at" { default = "0 19 * * *" }
+resource "google_bigquery_data_transfer_config" "query" {
+  schedule = var.at
+}
+resource "google_dataform_repository_workflow_config" "flow" {
+  cron_schedule = var.at
+}
+"#;
+    assert_eq!(fixed("main.tf", text), text);
+    assert!(fixed("main.tf", &text.replace("cron_schedule = var.at", "")).contains("every day 19:00"));
+}

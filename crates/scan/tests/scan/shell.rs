@@ -112,3 +112,9 @@ fn reads_powershell() {
     assert_eq!(schedules("deploy.ps1", &script), ["*/5 * * * *", "?"]);
     assert_eq!(findings("deploy.ps1", &script), NONE);
 }
+
+#[test]
+fn a_word_that_switches_the_job_off_is_no_schedule() {
+    let script = "S=${SCHEDULE:-off}\n[ \"$S\" = off ] && exit 0\ngcloud scheduler jobs update http a --schedule=\"$S\"\n";
+    assert!(only_job("deploy.sh", script).schedule.is_unresolved());
+}

@@ -225,7 +225,7 @@ fn unknown_word(text: &str, span: Span) -> ParseError {
         [&text[span.start..], word].into_iter().map(names::exact_matches).find(|zones| !zones.is_empty());
     let help = match (word.to_ascii_lowercase().as_str(), zones) {
         ("none" | "never" | "manual", _) => {
-            "for a job that runs only when started by hand, pause it or use `--no-auto-scheduling`".into()
+            "a job that runs only when started by hand is paused, or has no schedule at all".into()
         }
         ("twice" | "thrice" | "times", _) => "name the times, as in `at 09:00 and 17:00`".into(),
         ("business" | "working" | "workday" | "workdays", _) => {

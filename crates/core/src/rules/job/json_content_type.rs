@@ -31,3 +31,10 @@ pub fn is_untyped_json(request: &Http) -> bool {
     };
     request.headers.get("Content-Type").is_absent() && request.body.known().is_some_and(is_json)
 }
+
+/// For a body that is being written, where a slip in its JSON costs it the header.
+pub fn check_nearly_json(request: &Http) -> Option<Finding> {
+    let opens_object = request.body.known()?.trim_ascii_start().starts_with(b"{");
+    (opens_object && request.headers.get("Content-Type").is_absent())
+        .then(|| RULE.finding(Field::Body, "the body is not valid JSON, so it gets no Content-Type"))
+}

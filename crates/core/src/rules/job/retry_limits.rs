@@ -41,7 +41,8 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
     }
     let min = retry.min_backoff.clone().or_default_to(DEFAULT_MIN_BACKOFF)?;
     let max = retry.max_backoff.clone().or_default_to(DEFAULT_MAX_BACKOFF)?;
-    if min > max && !max.is_zero() {
+    // A zero on its own may be the service's way to say "not set".
+    if min > max && !(max.is_zero() && retry.min_backoff.is_absent()) {
         let field = if retry.min_backoff.is_absent() { Field::MaxBackoff } else { Field::MinBackoff };
         let message =
             format!("the shortest backoff ({}) is above the longest ({})", compact(min), compact(max));

@@ -7,6 +7,7 @@ pub mod filled_gap;
 pub mod foreign_cron;
 pub mod google_grammar;
 pub mod invalid_schedule;
+pub mod long_interval;
 pub mod missing_date;
 pub mod never_runs;
 pub mod oversize_step;
