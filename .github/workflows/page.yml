@@ -25,7 +25,7 @@ jobs:
         with:
           persist-credentials: false
       - run: scripts/build-page --check
-      - run: mkdir site && cp -r index.html pkg site/
+      - run: mkdir -p site/web && cp -R index.html pkg site/ && cp -R web/static site/web/
       - uses: actions/upload-pages-artifact@v3
         with:
           path: site
