@@ -25,9 +25,9 @@ Examples:
   cronvoy agenda --deployed --location us-central1 --period 7d";
 
 const LONGEST_PERIOD: i64 = 366 * DAY;
-const COLUMNS: i64 = 72;
+const COLUMNS: i64 = 48;
 const COLUMNS_A_LABEL: usize = 12;
-const NAME_WIDTH: usize = 26;
+const NAME_WIDTH: usize = 24;
 const BUSIEST_SHOWN: usize = 5;
 const NAMES_SHOWN: usize = 4;
 const FREE_JOBS: usize = 3;
@@ -125,6 +125,16 @@ impl Axis {
 
     fn column_of(&self, instant: i64) -> usize {
         ((instant - self.start) / self.column) as usize
+    }
+
+    /// Within a week, the weekday is enough.
+    fn short_stamp(&self, run: Run) -> String {
+        let stamp = words::stamp(run);
+        if self.until - self.now < 7 * DAY {
+            format!("{} {}", &stamp[..3], clock(run.minute_of_day()))
+        } else {
+            stamp
+        }
     }
 
     fn labels(&self, zone: &Zone) -> String {
@@ -247,7 +257,7 @@ fn render(entries: &[Entry<'_>], axis: &Axis, zone: &Zone, now: DateTime<Utc>) -
     for (entry, track) in &rows {
         let detail = match track {
             Ok(Track { cells, count, first: Some(first), .. }) => {
-                format!("{cells} {}, first {}", words::count(*count, "run"), stamp(*first))
+                format!("{cells} {} from {}", words::count(*count, "run"), axis.short_stamp(zone.at(*first)))
             }
             Ok(Track { cells, .. }) => format!("{DIM}{cells} no runs{DIM:#}"),
             Err(reason) => format!("{DIM}({reason}){DIM:#}"),
@@ -296,12 +306,13 @@ fn render(entries: &[Entry<'_>], axis: &Axis, zone: &Zone, now: DateTime<Utc>) -
     text + &section("Cost", cost(entries))
 }
 
+/// Names tend to differ at their ends, so most of the room goes to that.
 fn shortened(name: &str) -> String {
-    let name = name.replace(['\n', '\t'], " ");
-    if name.chars().count() <= NAME_WIDTH {
-        name
-    } else {
-        name.chars().take(NAME_WIDTH - 1).chain(['…']).collect()
+    const START: usize = 6;
+    let name: Vec<char> = name.replace(['\n', '\t'], " ").chars().collect();
+    match name.len().checked_sub(NAME_WIDTH) {
+        None | Some(0) => name.into_iter().collect(),
+        Some(excess) => name[..START].iter().chain(&['…']).chain(&name[START + excess + 1..]).collect(),
     }
 }
 
@@ -310,7 +321,7 @@ fn cost(entries: &[Entry<'_>]) -> Option<String> {
         .filter(|jobs| *jobs > 0)?;
     let dollars = |jobs: usize| format!("${}.{:02}", jobs * CENTS_A_JOB / 100, jobs * CENTS_A_JOB % 100);
     Some(format!(
-        "{} a month for {}, paused ones included; {} if the billing account's {FREE_JOBS} free jobs are unused",
+        "{} a month for {}, paused ones included;\n{} if the billing account's {FREE_JOBS} free jobs are unused",
         dollars(jobs),
         words::count(jobs as u64, "Cloud Scheduler job"),
         dollars(jobs.saturating_sub(FREE_JOBS)),

@@ -13,6 +13,7 @@ use crate::terminal::{self, BOLD, DIM, GREEN, RED, fold};
 use crate::{Cli, Outcome};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// List the rules, or explain one
     #[command(after_help = "Examples:\n  cronvoy rule\n  cronvoy rule wrapped-range")]

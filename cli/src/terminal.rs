@@ -19,7 +19,11 @@ pub enum Format {
 
 /// Writes styled text to standard output, without the styles unless they are wanted there.
 pub fn print(text: &str) -> io::Result<()> {
-    anstream::stdout().write_all(text.as_bytes())
+    // Stripped in memory, so that it takes one write rather than one a line.
+    let choice = anstream::AutoStream::choice(&io::stdout());
+    let mut stripped = anstream::AutoStream::new(Vec::new(), choice);
+    stripped.write_all(text.as_bytes())?;
+    io::stdout().write_all(&stripped.into_inner())
 }
 
 /// Writes a result to standard output byte for byte.

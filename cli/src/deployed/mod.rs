@@ -25,7 +25,7 @@ pub struct Deployed {
     pub extras: Vec<String>,
 }
 
-/// Where in Google Cloud to look.
+// Where in Google Cloud to look. A doc comment here would replace each command's own summary.
 #[derive(clap::Args)]
 pub struct Scope {
     /// A Cloud Scheduler region or a BigQuery location, such as us-central1 or EU (repeatable)
@@ -45,7 +45,7 @@ pub enum Only {
     Bigquery,
 }
 
-/// Files, saved listings and deployed jobs.
+// Files, saved listings and deployed jobs.
 #[derive(clap::Args)]
 pub struct Sources {
     #[command(flatten)]

@@ -21,6 +21,7 @@ pub use workspace::Workspace;
 use crate::Outcome;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Check every schedule in a repository
     #[command(after_help = lint::EXAMPLES)]
@@ -30,7 +31,7 @@ pub enum Command {
     List(list::Args),
 }
 
-/// Which files to read.
+// Which files to read.
 #[derive(clap::Args, Default)]
 pub struct Inputs {
     /// Files and folders to read, or the JSON of deployed jobs (- for standard input) [default: .]

@@ -20,6 +20,7 @@ use crate::suggesting::ZONES;
 use crate::{Outcome, findings, terminal};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Say what a schedule will do: its runs, its cadence, who takes it, and its mistakes
     #[command(after_help = explain::EXAMPLES)]

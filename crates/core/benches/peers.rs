@@ -101,6 +101,13 @@ fn main() {
         |index| next(index, &utc).map(Run::utc),
         |index| saffron[index].next_after(starts[index]),
     );
+    let seconds: Vec<i64> = starts.iter().map(DateTime::timestamp).collect();
+    race(
+        "Next run, UTC, in cronvoy's own Unix times",
+        "`saffron`",
+        |index| ours[index].timing(&utc).next_after(seconds[index]),
+        |index| saffron[index].next_after(starts[index]),
+    );
     race(
         "Next 100, UTC",
         "`saffron`",
