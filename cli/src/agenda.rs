@@ -120,11 +120,7 @@ impl Axis {
     }
 
     fn columns(&self) -> usize {
-        self.column_of(self.until) + 1
-    }
-
-    fn column_of(&self, instant: i64) -> usize {
-        ((instant - self.start) / self.column) as usize
+        ((self.until - self.start) / self.column) as usize + 1
     }
 
     /// Within a week, the weekday is enough.
@@ -225,10 +221,14 @@ fn render(entries: &[Entry<'_>], axis: &Axis, zone: &Zone, now: DateTime<Utc>) -
     let mut load = vec![0u32; (axis.until / 60 - first_minute + 1) as usize];
     let mut track = |entry: &Entry<'_>, jobs: u32| {
         let mut in_column = vec![0u32; axis.columns()];
-        let mut first = None;
+        let (mut first, mut column) = (None, 0);
         entry.each_run(axis.now, axis.until, now, |run| {
             load[(run / 60 - first_minute) as usize] += jobs;
-            in_column[axis.column_of(run)] += 1;
+            // Runs come in order, and stepping on is far quicker than dividing.
+            while run >= axis.start + (column as i64 + 1) * axis.column {
+                column += 1;
+            }
+            in_column[column] += 1;
             first.get_or_insert(run);
         })?;
         let cells = in_column.iter().map(|runs| ['·', '▪', '█'][(*runs).min(2) as usize]).collect();
