@@ -164,7 +164,7 @@ pub fn seen_from(timing: Timing<'_>, zone: &Zone, now: i64) -> Option<(String, b
                     true,
                 )
             } else {
-                (format!("{}, and {} from {change}", there(0), there(1)), true)
+                (format!("{} at the next run but {} on {change}", there(0), there(1)), true)
             }
         }
         _ => (there(0), false),

@@ -165,7 +165,7 @@ fn local_time(timing: Timing<'_>, zone: &Zone, now: i64) -> Option<String> {
     calendars.first().filter(|part| part.times.hours().count_ones() < 24)?;
     let (there, _) = seen_from(timing, zone, now).filter(|(_, varies)| *varies)?;
     Some(format!(
-        "{} {} is, in {}, {there}",
+        "In {2}, {0} {1} is {there}",
         times_of_day(timing.schedule, 0)?,
         timing.zone.name(),
         zone.name()
