@@ -17,7 +17,7 @@ pub fn lint(file_names: &[&str], text: &str) {
     // The same stack as the command line gives its readers.
     std::thread::scope(|threads| {
         let thread = std::thread::Builder::new().stack_size(cronvoy_scan::limits::STACK_BYTES);
-        thread.spawn_scoped(threads, || lint_here(file_names, text)).unwrap();
+        thread.spawn_scoped(threads, || lint_here(file_names, text)).unwrap().join().unwrap();
     });
 }
 
