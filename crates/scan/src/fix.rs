@@ -50,7 +50,7 @@ pub(crate) fn smallest_edit(found: &Found, finding: &Finding) -> Option<Edit> {
     let old = old.filter(|old| old != new)?;
     // What the two share at each end, in whole words.
     let same_start =
-        text::floor_boundary(old, old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count());
+        old.floor_char_boundary(old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count());
     let start = old[..same_start].trim_end_matches(char::is_alphanumeric).len();
     let same_end = old[start..].chars().rev().zip(new[start..].chars().rev()).take_while(|(a, b)| a == b);
     let tail = &old[old.len() - same_end.map(|(c, _)| c.len_utf8()).sum::<usize>()..];

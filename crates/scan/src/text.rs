@@ -257,7 +257,7 @@ impl Text {
         while let Some(wanted) = rest.chars().next() {
             let raw = &self.value[at..range.end];
             let same = raw.bytes().zip(rest.bytes()).take_while(|&(a, b)| a == b && !(escapes && a == b'\\'));
-            let same = floor_boundary(rest, same.count());
+            let same = rest.floor_char_boundary(same.count());
             let (read, written) = match raw.chars().next() {
                 _ if same > 0 => {
                     result.push_slice(self, at..at + same);
@@ -280,11 +280,6 @@ impl Text {
     }
 }
 
-/// The nearest character boundary at or before `offset`.
-pub fn floor_boundary(text: &str, offset: usize) -> usize {
-    (0..=offset.min(text.len())).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0)
-}
-
 fn escape_length(raw: &str) -> usize {
     let length = match raw[1..].chars().next() {
         Some('x') => 4,
@@ -292,5 +287,5 @@ fn escape_length(raw: &str) -> usize {
         Some('U') => 10,
         other => 1 + other.map_or(0, char::len_utf8),
     };
-    floor_boundary(raw, length)
+    raw.floor_char_boundary(length)
 }

@@ -110,7 +110,7 @@ impl File {
                 // The cut may have fallen inside a heredoc.
                 Err(_) if end < text.len() => size = (end - start) * 2,
                 Err(error) => {
-                    let at = crate::text::floor_boundary(text, start + error.location().offset());
+                    let at = text.floor_char_boundary(start + error.location().offset());
                     return Err(Refusal::Syntax(Place::new(source, at..at), error.message().to_owned()));
                 }
             }

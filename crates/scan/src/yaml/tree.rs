@@ -79,7 +79,7 @@ pub fn documents(text: &Text, open: bool, budget: &Budget, mut visit: impl FnMut
 }
 
 fn scalar(text: &Text, span: std::ops::Range<usize>, value: &str, style: ScalarStyle) -> Data {
-    let inside_quotes = crate::text::floor_boundary(text, span.start + 1).min(span.end)..span.end;
+    let inside_quotes = text.floor_char_boundary(span.start + 1).min(span.end)..span.end;
     match style {
         ScalarStyle::Plain if matches!(value, "" | "~" | "null") => Data::Null,
         ScalarStyle::Plain => text.decoded(span, value, false).within(Quoting::Plain).into(),
