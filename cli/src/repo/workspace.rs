@@ -164,9 +164,7 @@ fn project_root(path: &Path) -> PathBuf {
 
 fn walk(roots: &[&Path], config: &Config, only_terraform: bool) -> Walked {
     let walked = Mutex::new(Walked::default());
-    let record = |change: &mut dyn FnMut(&mut Walked)| {
-        change(&mut walked.lock().unwrap_or_else(|poisoned| poisoned.into_inner()))
-    };
+    let found = || walked.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
     let visit = |path: &Path, is_link: bool, buffer: &mut Vec<u8>| {
         // A linked file is checked where it really is, but Terraform reads it where it is linked.
         let is_wanted = |kind: &Kind| match kind {
@@ -177,16 +175,16 @@ fn walk(roots: &[&Path], config: &Config, only_terraform: bool) -> Walked {
         let read = files::read_promising(path, kind, buffer).and_then(|kind| match kind {
             None => Ok(None),
             Some(Kind::Terraform) => {
-                let mut outline = Some(Outline::new(path.to_owned(), buffer));
-                record(&mut |walked| walked.outlines.extend(outline.take()));
+                let outline = Outline::new(path.to_owned(), buffer);
+                found().outlines.push(outline);
                 Ok(None)
             }
             Some(kind) => Ok(Some(Unit::file(kind, files::source(path, buffer)?))),
         });
         match read {
             Ok(None) => {}
-            Ok(mut unit) => record(&mut |walked| walked.units.extend(unit.take())),
-            Err(cause) => record(&mut |walked| cause.record(path, &mut walked.unread)),
+            Ok(Some(unit)) => found().units.push(unit),
+            Err(cause) => cause.record(path, &mut found().unread),
         }
     };
     let (folders, named_files): (Vec<&Path>, Vec<&Path>) = roots.iter().partition(|root| root.is_dir());
@@ -212,7 +210,7 @@ fn walk(roots: &[&Path], config: &Config, only_terraform: bool) -> Walked {
                     }
                     Err(error @ ignore::Error::WithPath { path, .. }) => {
                         let cause = error.io_error().map(|cause| Unread::Failed(cause.kind().into()));
-                        cause.inspect(|cause| record(&mut |walked| cause.record(path, &mut walked.unread)));
+                        cause.inspect(|cause| cause.record(path, &mut found().unread));
                     }
                     _ => {}
                 }
