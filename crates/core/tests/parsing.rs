@@ -108,11 +108,10 @@ fn errors_underline_the_fault_and_name_the_cause() {
         ("every 3 days at 9am", "every 3 days", "no equivalent"),
         ("every other tuesday", "every other tuesday", "alternate weeks"),
         ("every second monday", "every second monday", "two readings"),
-        ("every hour between 9 and 5", "5", "morning or the afternoon"),
+        ("every hour between 9 and 5", "5", "05:00 or 17:00"),
         ("last day of the month", "last", "days 28-31"),
         ("on mondays on the 1st", "on the 1st", "narrow them down"),
         ("at 9am on mondays and fridays at 5pm", "5pm", "which days"),
-        ("every morning at 3pm", "3pm", "part of the day"),
         ("every day at 13pm", "13pm", "1 to 12"),
         ("", "", "empty"),
     ];

@@ -175,6 +175,8 @@ fn split_into_strides(times: &Times, may_wrap: bool) -> (Vec<Stride>, Vec<u32>) 
     if may_wrap
         && overnight == gap_before(&1).min(gap_before(&(list.len() - 1)))
         && let Some(longest) = (1..list.len()).max_by_key(gap_before)
+// "From 11:00 to 10:00" could be on either clock.
+&& (list[longest - 1] < 10 * 60 || list[longest] >= 13 * 60)
     {
         list[..longest].iter_mut().for_each(|time| *time += MINUTES_A_DAY);
         list.rotate_left(longest);

@@ -3,6 +3,7 @@
 
 mod clause;
 mod day_phrases;
+mod half_day;
 mod lexer;
 mod time_phrases;
 
@@ -46,6 +47,7 @@ pub fn parse(text: &str, start: usize) -> Result<Parsed> {
         finished: Vec::new(),
         assumptions: Vec::new(),
         dates: None,
+        times: Vec::new(),
     };
     parser.eat("run");
     while parser.peek() != End {
@@ -54,6 +56,7 @@ pub fn parse(text: &str, start: usize) -> Result<Parsed> {
     if parser.joined && parser.tokens[parser.at - 1].0 != Word(".") {
         return Err(parser.expected("a time or a day"));
     }
+    parser.check_halves_of_day()?;
     parser.finish_clause();
     let schedule = clause::assemble(&parser.finished, &mut parser.assumptions)?;
     Ok(Parsed {
@@ -73,6 +76,8 @@ struct Parser<'a> {
     finished: Vec<Clause>,
     assumptions: Vec<String>,
     dates: Option<WrittenDates>,
+    /// Every time of day so far, in the order of the text.
+    times: Vec<half_day::Mention>,
 }
 
 impl Parser<'_> {

@@ -1,19 +1,11 @@
 //! Phrases that say at what times, or how often within a day.
 
 use super::clause::{Anchor, Frequency, Repeat, Topic};
+use super::half_day::{PartOfDay, Time, Writing};
 use super::lexer::Token::{Clock, Month, Number, Ordinal, PastTheHour, Weekday, Word};
 use super::{Parser, whole_minutes};
-use crate::finding::Span;
 use crate::parse::Result;
-use crate::schedule::{ALL_MONTHS, MINUTES_A_DAY, Window, clock};
-
-struct Time {
-    minute: u32,
-    /// Written as a bare number that a 12-hour clock shows twice a day.
-    is_bare: bool,
-    has_meridiem: bool,
-    span: Span,
-}
+use crate::schedule::{ALL_MONTHS, Window};
 
 impl Parser<'_> {
     /// Reads one phrase, or nothing if the next is not about times.
@@ -52,16 +44,12 @@ impl Parser<'_> {
     fn part_of_day(&mut self) -> Result<Option<()>> {
         let first = self.at;
         let is_daily = self.eat("every") || self.peek() == Word("nightly");
-        let Some(hours) = self.take(|token| match token {
-            Word("morning") => Some(0..12),
-            Word("afternoon") => Some(12..19),
-            Word("evening") => Some(16..24),
-            Word("night" | "nightly") if is_daily => Some(18..30),
-            _ => None,
-        }) else {
+        let Some(part) =
+            self.take(|token| PartOfDay::named(token).filter(|part| is_daily || *part != PartOfDay::Night))
+        else {
             return Ok(None);
         };
-        if !self.clause.times.is_empty() || !self.eat("at") && hours.end <= 24 {
+        if !self.clause.times.is_empty() || !self.eat("at") && part != PartOfDay::Night {
             return Err(
                 self.error(self.span_from(first), "`{}` needs a time after it, as in `every morning at 8`")
             );
@@ -71,17 +59,10 @@ impl Parser<'_> {
         }
         let times = self.list(Self::time)?;
         self.turn_to(Topic::Times);
-        for time in times {
-            let readings = [0, 12, 24]
-                .into_iter()
-                .take(if time.has_meridiem { 1 } else { 3 })
-                .map(|later| time.minute + later * 60);
-            let mut fitting = readings
-                .filter(|minute| hours.contains(&(minute / 60)) || hours.contains(&(minute / 60 + 24)));
-            let minute =
-                fitting.next().ok_or_else(|| self.error(time.span, "`{}` is not in that part of the day"))?;
-            self.clause.times.insert(minute % MINUTES_A_DAY);
-        }
+        let times: Vec<Time> =
+            times.into_iter().map(|time| self.within(part, time)).collect::<Result<_>>()?;
+        times.iter().for_each(|time| self.clause.times.insert(time.minute));
+        self.note_times(times, false);
         Ok(Some(()))
     }
 
@@ -103,7 +84,11 @@ impl Parser<'_> {
         } else if self.eat_all(&["starting", "at"]) || self.eat_all(&["starting", "from"]) {
             match self.take(|token| if let PastTheHour(minute) = token { Some(minute) } else { None }) {
                 Some(minute) => Anchor::PastTheHour(minute),
-                None => Anchor::Time(self.required_time()?.minute),
+                None => {
+                    let time = self.required_time()?;
+                    self.note_times(vec![time.clone()], false);
+                    Anchor::Time(time.minute)
+                }
             }
         } else {
             return Ok(None);
@@ -305,18 +290,19 @@ impl Parser<'_> {
             return if is_announced { Err(self.expected("a time")) } else { Ok(None) };
         };
         let range = (start.minute, end.minute);
-        if end.is_bare && start.minute >= end.minute {
-            return Err(self.needs_meridiem(&end));
-        }
-        self.settle_bare_times(&[start, end])?;
         self.repeat(first, |_| false).ranges.push(range);
+        // The sentence for one of Google's windows keeps that format's 24-hour clock.
+        if (self.peek(), self.peek_at(1)) != (Word(","), Word("restarting")) {
+            self.note_times(vec![start, end], true);
+        }
         Ok(Some(()))
     }
 
     /// "at 9am and 5:30 pm", "noon", "00:00".
     fn times(&mut self) -> Result<Option<()>> {
         let is_announced = self.eat("at");
-        let times = self.list(|parser| Ok(parser.time()?.filter(|time| is_announced || !time.is_bare)))?;
+        let times = self
+            .list(|parser| Ok(parser.time()?.filter(|time| is_announced || time.writing != Writing::Hour)))?;
         if times.is_empty() {
             return if is_announced {
                 Err(self.expected("a time such as `9am` or `17:30`"))
@@ -324,7 +310,7 @@ impl Parser<'_> {
                 Ok(None)
             };
         }
-        self.settle_bare_times(&times)?;
+
         if !self.joined && !self.clause.times.is_empty() {
             return Err(self
                 .error(times[0].span.clone(), "it is unclear which days `{}` goes with")
@@ -332,28 +318,8 @@ impl Parser<'_> {
         }
         self.turn_to(Topic::Times);
         times.iter().for_each(|time| self.clause.times.insert(time.minute));
+        self.note_times(times, false);
         Ok(Some(()))
-    }
-
-    /// A bare hour is on the 24-hour clock, unless it stands beside one that has am or pm.
-    fn settle_bare_times(&mut self, times: &[Time]) -> Result<()> {
-        let Some(bare) = times.iter().find(|time| time.is_bare) else {
-            return Ok(());
-        };
-        if times.iter().any(|time| time.has_meridiem) {
-            return Err(self.needs_meridiem(bare));
-        }
-        if times.iter().all(|time| time.minute < 13 * 60) {
-            let written = &self.text[bare.span.clone()];
-            self.assumptions
-                .push(format!("`{written}` has no am or pm, so it is read as {}", clock(bare.minute)));
-        }
-        Ok(())
-    }
-
-    fn needs_meridiem(&self, time: &Time) -> crate::parse::ParseError {
-        self.error(time.span.clone(), "`{}` could be in the morning or the afternoon")
-            .help("add `am` or `pm`, or write a 24-hour time")
     }
 
     fn required_time(&mut self) -> Result<Time> {
@@ -374,14 +340,21 @@ impl Parser<'_> {
             (Number(hour), _) => (hour, None),
             _ => return Ok(None),
         };
+        let is_named = matches!(self.peek(), Word(_));
+        let has_leading_zero = self.text[self.span()].starts_with('0');
         self.at += 1;
         self.eat("o'clock");
-        let is_morning = self.eat("am") || self.eat_all(&["in", "the", "morning"]);
-        let is_later = !is_morning
-            && (self.eat("pm")
-                || self.eat_all(&["in", "the", "afternoon"])
-                || self.eat_all(&["in", "the", "evening"]));
-        let (span, has_meridiem) = (self.span_from(first), is_morning || is_later);
+        let is_later = self.eat("pm");
+        let has_meridiem = is_later || self.eat("am");
+        let span = self.span_from(first);
+        let writing = match (hour, minute) {
+            _ if has_meridiem => Writing::Meridiem,
+            _ if is_named => Writing::Settled,
+            _ if has_leading_zero || hour > 12 => Writing::TwentyFourHour,
+            (_, None) => Writing::Hour,
+            (10.., _) => Writing::FourDigits,
+            _ => Writing::ThreeDigits,
+        };
         let hour = match hour {
             1..=12 if has_meridiem => hour % 12 + if is_later { 12 } else { 0 },
             _ if has_meridiem => {
@@ -397,8 +370,14 @@ impl Parser<'_> {
             25.. => return Err(self.error(span, "`{}` is not a time; expected 00:00 to 23:59")),
             _ => hour,
         };
-        let is_bare = minute.is_none() && !has_meridiem && (1..=12).contains(&hour);
-        Ok(Some(Time { minute: hour * 60 + minute.unwrap_or(0), is_bare, has_meridiem, span }))
+        let time = Time { minute: hour * 60 + minute.unwrap_or(0), writing, span };
+        match (self.peek(), self.peek_at(1), PartOfDay::named(self.peek_at(2))) {
+            (Word("in"), Word("the"), Some(part)) => {
+                self.at += 3;
+                self.within(part, Time { span: self.span_from(first), ..time }).map(Some)
+            }
+            _ => Ok(Some(time)),
+        }
     }
 
     /// Whether the numbers ahead are dates, as in "1, 15 of month".
