@@ -16,6 +16,11 @@ pub enum Kind {
 
 /// Words, `@parameters` and single marks, outside strings and comments.
 pub fn tokens(sql: &str) -> impl Iterator<Item = (&str, Span)> {
+    lexemes(sql).filter(|(lexeme, _)| !lexeme.starts_with(['\'', '"', '`']))
+}
+
+/// The tokens, and each string and quoted name whole.
+pub fn lexemes(sql: &str) -> impl Iterator<Item = (&str, Span)> {
     let mut at = 0;
     std::iter::from_fn(move || {
         loop {
@@ -29,7 +34,7 @@ pub fn tokens(sql: &str) -> impl Iterator<Item = (&str, Span)> {
                 '#' => (past(1, "\n"), false),
                 '-' if rest.starts_with("--") => (past(2, "\n"), false),
                 '/' if rest.starts_with("/*") => (past(2, "*/"), false),
-                '\'' | '"' | '`' => (quoted_length(rest), false),
+                '\'' | '"' | '`' => (quoted_length(rest), true),
                 _ if is_word(first) => (rest.find(|c| !is_word(c)).unwrap_or(rest.len()), true),
                 _ => (first.len_utf8(), !first.is_whitespace()),
             };

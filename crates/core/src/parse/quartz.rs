@@ -19,8 +19,16 @@ pub fn parse(text: &str, spans: &[Span], dialect: Option<Format>) -> Result<Pars
         None if has_question_mark_at([2, 4]) => Format::EventBridge,
         None => return only_reading(text, spans),
     };
-    let parsed = read(text, spans, format, 1)?;
+    let mut parsed = read(text, spans, format, 1)?;
     check_extra_fields(text, spans, format)?;
+    // Spring writes the same six fields, with Sunday as 0.
+    if (dialect, format, spans.len()) == (None, Format::Quartz, 6)
+        && read(text, spans, format, 0).is_ok_and(|spring| spring.schedule != parsed.schedule)
+    {
+        parsed
+            .assumptions
+            .push("it is read as Quartz, where weekday 1 is Sunday; in Spring it is Monday".into());
+    }
     Ok(parsed)
 }
 

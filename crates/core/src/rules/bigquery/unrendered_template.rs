@@ -18,21 +18,21 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
 }
 
 pub fn check_sql(query: &str) -> Option<Finding> {
+    let last_close = query.rfind("}}")?;
     let is_placeholder = |start: &usize| {
-        query[start + 2..].trim_start().starts_with(char::is_alphabetic) && query[*start..].contains("}}")
+        *start < last_close
+            && query[start + 2..].trim_start_matches(['-', ' ']).starts_with(char::is_alphabetic)
     };
-    let in_code = sql::tokens(query)
-        .map(|(_, span)| span.start)
-        .filter(|start| query[*start..].starts_with("{{"))
-        .find(is_placeholder);
-    let in_string = || {
-        query
-            .match_indices("'{{")
-            .chain(query.match_indices("\"{{"))
-            .map(|(quote, _)| quote + 1)
+    let is_at_placeholder = |start: &usize| query[*start..].starts_with("{{") && is_placeholder(start);
+    let mut bare = sql::tokens(query).map(|(_, span)| span.start);
+    let in_quotes = |quotes: &[char]| {
+        let quoted = sql::lexemes(query).filter(|(lexeme, _)| lexeme.starts_with(quotes));
+        quoted
+            .flat_map(|(lexeme, span)| lexeme.match_indices("{{").map(move |(at, _)| span.start + at))
             .find(is_placeholder)
     };
-    let start = in_code.or_else(in_string)?;
+    let in_code = bare.find(is_at_placeholder).or_else(|| in_quotes(&['`']));
+    let start = in_code.or_else(|| in_quotes(&['\'', '"']))?;
     let end = start + query[start..].find("}}")? + 2;
     let finding = RULE
         .finding(Field::Sql, "nothing fills in this placeholder: BigQuery gets the braces as they are")
