@@ -8,6 +8,18 @@ has() { command -v "$1" >/dev/null; }
 
 step() { printf '\n== %s\n' "$*"; }
 
+failed=()
+
+# check COMMAND...: runs one check. A failure is kept for `finish`, so that it hides no later result.
+check() { "$@" || failed+=("$*"); }
+
+finish() {
+  [[ ${#failed[@]} == 0 ]] && return
+  printf '\nFailed: %s' "${failed[@]}" >&2
+  echo >&2
+  exit 1
+}
+
 missing() {
   echo "$1 is missing, and this script cannot install it here. $2" >&2
   exit 2
@@ -26,6 +38,17 @@ need() {
     apt-get update -qq && apt-get install -y -qq "$debian"
   fi
   has "$program" || missing "$program" "Install it, or install micromamba and run this again."
+}
+
+# Sets CRONVOY_TERRAFORM_PLUGINS to a folder that holds Terraform's Google provider.
+need_google_provider() {
+  local prefix=$cache/tools/google-provider
+  export CRONVOY_TERRAFORM_PLUGINS=${CRONVOY_TERRAFORM_PLUGINS:-$prefix/plugins}
+  if [[ ! -d $CRONVOY_TERRAFORM_PLUGINS ]] && has micromamba; then
+    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge terraform-provider-google
+  fi
+  [[ -d $CRONVOY_TERRAFORM_PLUGINS ]] ||
+    missing "Terraform's Google provider" "Install micromamba, or set CRONVOY_TERRAFORM_PLUGINS to a mirror that holds it."
 }
 
 # need_python PACKAGE...
