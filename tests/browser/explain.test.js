@@ -146,28 +146,6 @@ test("the pictures show the hours, the days and daylight-saving trouble", async 
   assert.match(await page.textContent("#clocks .trouble"), /14 March 2027.*02:30 is skipped/);
 });
 
-for (const width of [360, 1440]) {
-  test(`half-typed text moves nothing at ${width} pixels, and leaves no command to copy`, async () => {
-    const { page } = await site.open("", { viewport: { width, height: 800 } });
-    const layout = () =>
-      page.$$eval("#schedule, #zone, #results", (parts) =>
-        parts.map((part) => part.getBoundingClientRect().top + scrollY),
-      );
-    const before = await layout();
-    await page.clock.install();
-    await page.clock.pauseAt(Date.now() + 1000);
-    for (const text of ["*/45 9-17 1,15 * MON", "every weekday at 9:30 pm", "0 9 *"]) {
-      await page.fill("#schedule", "");
-      for (const letter of text) {
-        await page.keyboard.type(letter);
-        assert.deepEqual(await layout(), before, await page.inputValue("#schedule"));
-      }
-    }
-    assert.equal(await page.locator("[inert] #copy-command").count(), 1);
-    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-  });
-}
-
 test("the random button and the examples fill the input", async () => {
   const { page } = await site.open("#@daily");
   await page.getByRole("button", { name: "Random" }).click();

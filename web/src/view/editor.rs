@@ -22,8 +22,8 @@ pub fn headline(report: &Explanation) -> Markup {
         return html! { span.waiting { (text) } };
     };
     let size = match sentence.len() {
-        0..64 => "short",
-        64..120 => "long",
+        0..56 => "short",
+        56..120 => "long",
         _ => "longest",
     };
     let plain_before = |index: usize| index.checked_sub(1).map_or(0, |last| report.marks[last].span.end);
