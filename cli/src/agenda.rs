@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{Result, anyhow, ensure};
 use chrono::{DateTime, Utc};
 use cronvoy_core::duration;
-use cronvoy_core::job::{Job, Value};
+use cronvoy_core::job::Job;
 use cronvoy_core::rules::Context;
 use cronvoy_core::schedule::{DAY, Run, Schedule, clock};
 use cronvoy_core::service::Service;
@@ -17,7 +17,7 @@ use crate::deployed::Sources;
 use crate::repo::name_skipped;
 use crate::schedule::other_zone;
 use crate::suggesting::ZONES;
-use crate::terminal::{self, BOLD, DIM, printable, section};
+use crate::terminal::{self, BOLD, DIM, section};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -49,7 +49,7 @@ pub struct Args {
 }
 
 struct Entry<'a> {
-    name: &'a str,
+    name: String,
     job: &'a Job,
     next_run: Option<i64>,
 }
@@ -83,23 +83,21 @@ pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
     let axis = Axis::new(now.timestamp(), until, &zone);
 
     let loaded = args.sources.load_checked()?;
-    let scan = loaded.scan()?;
+    let scan = loaded.scan(now)?.end_state();
+    let shown = |name: Option<&str>| terminal::escaped(&scan.secrets.hide(name.unwrap_or_default()));
     let mut seen = HashSet::new();
     let found = scan.jobs.iter().filter(|found| {
-        !found.example && !found.update && !found.inactive && seen.insert((found.name(), &found.job))
+        found.action == cronvoy_scan::Action::Defines && seen.insert((found.name(), &found.job))
     });
     let found = found.map(|found| Entry {
-        name: found
-            .name()
-            .or(found.place.path().file_name().and_then(|name| name.to_str()))
-            .unwrap_or_default(),
+        name: shown(found.name().or(found.place.path().file_name().and_then(|name| name.to_str()))),
         job: &found.job,
         next_run: None,
     });
     let deployed = loaded.deployed().iter().map(|each| Entry {
-        name: each.job.name.text().unwrap_or_default(),
+        name: shown(each.job.name.text()),
         job: &each.job,
-        next_run: each.next_run,
+        next_run: each.next_run.map(|time| time.timestamp()),
     });
     let entries: Vec<Entry<'_>> = found.chain(deployed).collect();
     name_skipped(&scan.skipped);
@@ -162,11 +160,10 @@ impl Entry<'_> {
         now: DateTime<Utc>,
         mut visit: impl FnMut(i64),
     ) -> Result<(), String> {
-        let transfer = self.job.transfer();
-        if self.job.paused == Value::Known(true) {
+        if self.job.paused.is_on() {
             return Err("paused".into());
         }
-        if transfer.is_some_and(|transfer| transfer.manual_only == Value::Known(true)) {
+        if self.job.manual_only.is_on() {
             return Err("runs only when started by hand".into());
         }
         let context = Context::new(self.job, now);
@@ -178,11 +175,9 @@ impl Entry<'_> {
             }
             Some(Ok(_)) => "its time zone is not known",
         })?;
-        let bound = |time: Option<&str>| Some(DateTime::parse_from_rfc3339(time?).ok()?.timestamp() - 1);
-        let after = bound(transfer.and_then(|transfer| transfer.start_time.text()))
-            .map_or(after, |start| start.max(after));
-        let until =
-            bound(transfer.and_then(|transfer| transfer.end_time.text())).map_or(until, |end| end.min(until));
+        let [start, end] = self.job.period().map(|time| Some(time?.timestamp() - 1));
+        let (after, until) =
+            (start.map_or(after, |start| start.max(after)), end.map_or(until, |end| end.min(until)));
         let from = match (timing.schedule, self.next_run) {
             // The service's next run shows where the count stands.
             (Schedule::Interval(interval), Some(next)) => {
@@ -203,8 +198,7 @@ impl Entry<'_> {
     /// Equal for jobs that have the same runs.
     fn key(&self) -> impl std::hash::Hash + Eq + use<'_> {
         let job = self.job;
-        let bounds =
-            job.transfer().map(|transfer| (&transfer.start_time, &transfer.end_time, &transfer.manual_only));
+        let bounds = (&job.start_time, &job.end_time, &job.manual_only);
         let phase = self
             .next_run
             .filter(|_| job.schedule.text().is_some_and(|text| text.starts_with(char::is_alphabetic)));
@@ -239,7 +233,7 @@ fn render(entries: &[Entry<'_>], axis: &Axis, zone: &Zone, now: DateTime<Utc>) -
     let mut rows: Vec<(&Entry<'_>, &Result<Track, String>)> =
         entries.iter().map(|entry| (entry, &tracks[&entry.key()])).collect();
     rows.sort_by_key(|(entry, track)| {
-        (track.as_ref().map_or(i64::MAX, |track| track.first.unwrap_or(i64::MAX - 1)), entry.name)
+        (track.as_ref().map_or(i64::MAX, |track| track.first.unwrap_or(i64::MAX - 1)), &entry.name)
     });
 
     let total: u64 = tracks.values().flatten().map(|track| track.count * u64::from(track.jobs)).sum();
@@ -262,7 +256,7 @@ fn render(entries: &[Entry<'_>], axis: &Axis, zone: &Zone, now: DateTime<Utc>) -
             Ok(Track { cells, .. }) => format!("{DIM}{cells} no runs{DIM:#}"),
             Err(reason) => format!("{DIM}({reason}){DIM:#}"),
         };
-        text += &format!("{:NAME_WIDTH$} {detail}\n", shortened(&printable(entry.name)));
+        text += &format!("{:NAME_WIDTH$} {detail}\n", shortened(&entry.name));
     }
     text += &format!(
         "{:NAME_WIDTH$} {DIM}each column is {}: ▪ one run, █ several{DIM:#}\n\n",
@@ -286,7 +280,7 @@ fn render(entries: &[Entry<'_>], axis: &Axis, zone: &Zone, now: DateTime<Utc>) -
             .map(|(entry, _)| *entry)
             .filter(runs_then)
             .take(NAMES_SHOWN)
-            .map(|entry| printable(entry.name).into_owned());
+            .map(|entry| entry.name.clone());
         let more = (jobs as usize)
             .checked_sub(NAMES_SHOWN)
             .filter(|more| *more > 0)
@@ -309,7 +303,7 @@ fn render(entries: &[Entry<'_>], axis: &Axis, zone: &Zone, now: DateTime<Utc>) -
 /// Names tend to differ at their ends, so most of the room goes to that.
 fn shortened(name: &str) -> String {
     const START: usize = 6;
-    let name: Vec<char> = name.replace(['\n', '\t'], " ").chars().collect();
+    let name: Vec<char> = name.chars().collect();
     match name.len().checked_sub(NAME_WIDTH) {
         None | Some(0) => name.into_iter().collect(),
         Some(excess) => name[..START].iter().chain(&['…']).chain(&name[START + excess + 1..]).collect(),

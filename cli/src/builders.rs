@@ -208,7 +208,7 @@ impl clap::FromArgMatches for Command {
                     .collect(),
                 _ => matches.get_many(flag.name).into_iter().flatten().cloned().collect(),
             };
-            form.values.extend(values.into_iter().map(|value| (flag.name, value)));
+            form.values.extend(values.into_iter().map(|value| (flag.name, value.into())));
         }
         Ok(Self {
             form,
@@ -281,7 +281,7 @@ fn with_file_contents(mut form: Form) -> anyhow::Result<Form> {
         ensure!(!form.has(inline), "give `--{inline}` or `--{}`, not both", flag.name);
         let text = String::from_utf8(contents).with_context(|| format!("{name} is not UTF-8 text"))?;
         form.values.retain(|(name, _)| *name != flag.name);
-        form.values.push((inline, text));
+        form.values.push((inline, text.into()));
     }
     Ok(form)
 }

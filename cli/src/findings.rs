@@ -2,7 +2,7 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use cronvoy_core::finding::{Finding, Severity};
-use cronvoy_core::job::{Field, Job, Transfer};
+use cronvoy_core::job::{Field, Job};
 use cronvoy_core::parse::MAX_LENGTH;
 
 use crate::terminal::printable;
@@ -35,12 +35,11 @@ fn render_one(finding: &Finding, job: &Job) -> String {
 }
 
 fn text_of(field: Field, job: &Job) -> Option<&str> {
-    let param = |key| job.transfer()?.params.get(key).known().copied();
     match field {
         Field::Schedule => job.schedule.text().filter(|text| text.len() <= MAX_LENGTH),
         Field::Name => job.name.text(),
-        Field::Sql => param(Transfer::SQL),
-        Field::Table => param(Transfer::TABLE),
+        Field::Sql => job.sql.text(),
+        Field::Table => job.table.text(),
         _ => None,
     }
 }

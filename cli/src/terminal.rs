@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use cronvoy_core::words::acts_on_terminal;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -42,8 +43,34 @@ pub fn error(message: &str) {
 
 /// Keeps users' text from acting as terminal control sequences.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let acts = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
-    if text.contains(acts) { text.replace(acts, "\u{fffd}").into() } else { text.into() }
+    if text.contains(acts_on_terminal) {
+        text.replace(acts_on_terminal, "\u{fffd}").into()
+    } else {
+        text.into()
+    }
+}
+
+/// Users' text on one line, unable to act on a terminal or to start a command that a CI runner would obey.
+pub fn escaped(text: &str) -> String {
+    let line =
+        replace_where(text, |c| c.is_control() || acts_on_terminal(c), |c| c.escape_default().to_string());
+    if line.trim_start().starts_with("::") { line.replacen(':', "\\:", 1) } else { line.into() }
+}
+
+/// JSON leaves DEL, the C1 controls and the marks that reorder text as they are.
+pub fn safe_json(json: &str) -> Cow<'_, str> {
+    replace_where(json, acts_on_terminal, |c| format!("\\u{:04x}", u32::from(c)))
+}
+
+fn replace_where(
+    text: &str,
+    is_unsafe: impl Fn(char) -> bool,
+    spell: impl Fn(char) -> String,
+) -> Cow<'_, str> {
+    if !text.contains(&is_unsafe) {
+        return text.into();
+    }
+    text.chars().map(|c| if is_unsafe(c) { spell(c) } else { c.into() }).collect()
 }
 
 /// Lines under a label in the margin. Nothing if there are none.

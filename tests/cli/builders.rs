@@ -1,6 +1,7 @@
 //! The command builders, as far as they can be judged without Google's clients.
 
-use cronvoy_core::write::{quote, variables};
+use cronvoy_core::job::Part;
+use cronvoy_core::job::formats::quote;
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
@@ -22,7 +23,16 @@ fn assert_quoting_survives(shell: &str) {
         .unwrap()
         .current();
     // A NUL in a sample stands for a variable.
-    let word = |pieces: &Vec<String>| quote(&pieces.concat().replace('\0', &variables::reference("V")));
+    let word = |pieces: &Vec<String>| {
+        quote(
+            &pieces
+                .concat()
+                .split('\0')
+                .flat_map(|text| [Part::Variable("V"), Part::Literal(text)])
+                .skip(1)
+                .collect(),
+        )
+    };
     let script: String = values.iter().map(|pieces| format!("printf '%s\\0' {}\n", word(pieces))).collect();
     let ran = Sandbox::new().run(&[shell], &format!("V='a  * \"b'\n{script}")).ok();
     let expected: Vec<String> =

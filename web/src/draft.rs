@@ -114,9 +114,9 @@ impl Draft {
     /// What the CLI would make of the same input.
     pub fn form(&self, link: &Link) -> Form {
         let mut form = Form::new(self.kind, self.value(&NAME));
-        form.values.push(("schedule", link.schedule.clone()));
+        form.values.push(("schedule", link.schedule.as_str().into()));
         if !link.zone.is_empty() {
-            form.values.push(("time-zone", link.zone.clone()));
+            form.values.push(("time-zone", link.zone.as_str().into()));
         }
         for flag in &self.flags()[1..] {
             let mut add = |value: &str| form.values.push((flag.name, value.into()));
@@ -140,7 +140,7 @@ impl Draft {
         self.choose(form.kind);
         for flag in self.flags() {
             let value = match (flag.input, form.raw(flag.name)) {
-                _ if flag.name == NAME.name => &form.name,
+                _ if flag.name == NAME.name => form.name.shown(),
                 (Input::Switch, Some(_)) => "on",
                 (_, value) => value.unwrap_or_default(),
             };

@@ -5,14 +5,16 @@ use std::io::{self, IsTerminal};
 use anyhow::{Result, anyhow, bail};
 use chrono::{DateTime, Utc};
 use cronvoy_core::command::Built;
-use cronvoy_core::job::{Field, Job, Target, Value};
+use cronvoy_core::job::compare::{Change, compare};
+use cronvoy_core::job::formats::{Command, bq, gcloud};
+use cronvoy_core::job::google::plain_location;
+use cronvoy_core::job::secrets::Secrets;
+use cronvoy_core::job::{Field, Job, Target};
 use cronvoy_core::words;
-use cronvoy_core::write::{Command, bq, gcloud};
 
-use super::compare::{Difference, compare, kind_of};
-use super::{Deployed, client};
+use super::{Deployed, Difference, client};
 use crate::Outcome;
-use crate::terminal::{self, BOLD, printable};
+use crate::terminal::{self, BOLD, escaped};
 
 pub struct Options<'a> {
     pub body_file: Option<&'a str>,
@@ -36,25 +38,29 @@ pub fn apply(built: &Built, options: &Options<'_>, now: DateTime<Utc>) -> Result
             ));
         }
     };
-    let differences = differences(wanted, existing, now);
-    if let Some(obstacle) = obstacle(wanted, &existing.job, &differences) {
+    let changes = changes(wanted, &existing.job, now);
+    if let Some(obstacle) = changes.iter().find_map(|change| obstacle(wanted, &existing.job, change)) {
         return refuse(&format!("{} exists, and {obstacle}; nothing was changed", existing.resource));
+    }
+    let mut differences = shown(&changes, [wanted, &existing.job]);
+    if let Some(account) = wanted.account.text().filter(|_| existing.job.account.is_unresolved()) {
+        differences +=
+            &format!("  service account: one that bq does not list now, {} after\n", words::quoted(account));
     }
     if differences.is_empty() {
         terminal::note(&format!("{} is already as asked; nothing was changed", existing.resource));
         return Ok(Outcome::Done);
     }
-    let update = match wanted.transfer() {
-        Some(_) => bq::update(wanted, &existing.resource),
-        None => gcloud::update(gcloud::Source { job: wanted, body_file: options.body_file }),
-    };
-    let update = update.map_err(|refusal| anyhow!(refusal.message))?;
+    let update = if wanted.is_transfer() {
+        bq::update(wanted, &existing.resource)
+    } else {
+        gcloud::update(wanted, options.body_file)
+    }?;
     terminal::remark(&format!(
-        "{BOLD}{}{BOLD:#} exists. This would change:\n{}",
-        printable(&existing.resource),
-        changes(&differences)
+        "{BOLD}{}{BOLD:#} exists. This would change:\n{differences}",
+        escaped(&existing.resource)
     ));
-    if existing.job.paused == Value::Known(true) {
+    if existing.job.paused.is_on() {
         terminal::note("it is paused, and stays paused");
     }
     if !options.yes && !confirm()? {
@@ -76,68 +82,62 @@ fn show_and_run(command: &Command) -> Result<()> {
 }
 
 fn existing(wanted: &Job) -> Result<Vec<Deployed>> {
-    let Some(transfer) = wanted.transfer() else {
+    if !wanted.is_transfer() {
         return Ok(client::scheduler_job(wanted)?.into_iter().collect());
-    };
-    let location = match (wanted.location.text(), transfer.dataset.text()) {
+    }
+    let location = match (wanted.location.text(), wanted.dataset.text()) {
         (Some(location), _) => location.to_owned(),
         (None, Some(dataset)) => client::dataset_location(&wanted.project, dataset)?,
         (None, None) => bail!("`--run` needs `--location`, to look there for a scheduled query of this name"),
     };
-    let mut found = client::transfers(&wanted.project, &location.to_lowercase())?;
+    let mut found = client::transfers(&wanted.project, &plain_location(&location))?;
     found.retain(|deployed| {
-        deployed.job.name == wanted.name
-            && deployed.job.transfer().is_some_and(|theirs| theirs.data_source == transfer.data_source)
+        deployed.job.name == wanted.name && deployed.job.data_source == wanted.data_source
     });
     Ok(found)
 }
 
-fn differences(wanted: &Job, existing: &Deployed, now: DateTime<Utc>) -> Vec<Difference> {
-    let mut differences = compare(wanted, &existing.job, now).differences;
-    // bq can neither set this nor unset it.
-    differences.retain(|difference| difference.field != Field::FailureEmail);
-    if let (Some(ours), Some(theirs)) = (wanted.transfer(), existing.job.transfer())
-        && let (Some(account), true) = (ours.account.text(), theirs.account.is_unresolved())
-    {
-        let (label, wanted, deployed) =
-            ("service account".into(), words::quoted(account), "one that bq does not list".into());
-        differences.push(Difference { field: Field::Account, label, wanted, deployed, clears: false });
-    }
-    differences
+fn changes(wanted: &Job, existing: &Job, now: DateTime<Utc>) -> Vec<Change> {
+    let mut changes = compare(wanted, existing, now).changes;
+    // bq can neither set nor unset the email, and an update is what mends a failed one.
+    changes.retain(|change| match change.field {
+        Field::Fault => existing.fault.text() == Some("UPDATE_FAILED"),
+        field => !matches!(field, Field::FailureEmail | Field::Paused),
+    });
+    changes
 }
 
 /// What an update would silently leave as it is.
-fn obstacle(wanted: &Job, existing: &Job, differences: &[Difference]) -> Option<String> {
-    differences.iter().find_map(|difference| match (difference.field, &wanted.target) {
-        (Field::Target, _) => {
-            Some(format!("gcloud cannot turn its {} target into {}", kind_of(existing), kind_of(wanted)))
-        }
-        (Field::Method, Target::AppEngine(_)) => {
+fn obstacle(wanted: &Job, existing: &Job, change: &Change) -> Option<String> {
+    match change.field {
+        Field::Target => Some(format!(
+            "gcloud cannot turn its {} target into {}",
+            existing.target.title(),
+            wanted.target.title()
+        )),
+        Field::Method if wanted.target == Target::AppEngine => {
             Some("gcloud cannot change an App Engine job's method".into())
         }
-        (Field::KmsKey, _) if existing.transfer()?.kms_key.is_absent() => {
-            Some("an encryption key cannot be added later".into())
-        }
-        (Field::StartTime | Field::EndTime, Target::Transfer(transfer))
-            if transfer.manual_only == Value::Known(true) =>
+        Field::KmsKey if change.found.is_none() => Some("an encryption key cannot be added later".into()),
+        Field::StartTime | Field::EndTime if wanted.manual_only.is_on() => None,
+        Field::Dataset | Field::StartTime | Field::EndTime | Field::NotificationTopic | Field::KmsKey
+            if change.wanted.is_none() =>
         {
-            None
-        }
-        (
-            Field::Dataset | Field::StartTime | Field::EndTime | Field::NotificationTopic | Field::KmsKey,
-            _,
-        ) if difference.clears => {
-            Some(format!("bq cannot remove its {} ({})", difference.label, difference.deployed))
+            let Difference { label, deployed, .. } = Difference::new(change, &Secrets::default());
+            Some(format!("bq cannot remove its {label} ({deployed})"))
         }
         _ => None,
-    })
+    }
 }
 
-fn changes(differences: &[Difference]) -> String {
-    let line = |difference: &Difference| {
-        format!("  {}: {} now, {} after\n", difference.label, difference.deployed, difference.wanted)
+fn shown(changes: &[Change], jobs: [&Job; 2]) -> String {
+    let mut secrets = Secrets::default();
+    jobs.into_iter().for_each(|job| secrets.add_job(job));
+    let line = |change| {
+        let Difference { label, wanted, deployed, .. } = Difference::new(change, &secrets);
+        escaped(&format!("  {label}: {deployed} now, {wanted} after")) + "\n"
     };
-    printable(&differences.iter().map(line).collect::<String>()).into()
+    changes.iter().map(line).collect()
 }
 
 fn confirm() -> Result<bool> {
@@ -154,11 +154,10 @@ fn confirm() -> Result<bool> {
 fn check_result(wanted: &Job, now: DateTime<Utc>) -> Result<Outcome> {
     let updated = existing(wanted)
         .map_err(|error| anyhow!("the job was updated, but could not be read back: {error:#}"))?;
-    let mut left: Vec<Difference> =
-        updated.iter().flat_map(|deployed| compare(wanted, &deployed.job, now).differences).collect();
-    left.retain(|difference| difference.field != Field::FailureEmail);
+    let left: String =
+        updated.iter().map(|each| shown(&changes(wanted, &each.job, now), [wanted, &each.job])).collect();
     if left.is_empty() {
         return Ok(Outcome::Done);
     }
-    refuse(&format!("the job was updated, but these did not change:\n{}", changes(&left).trim_end()))
+    refuse(&format!("the job was updated, but these did not change:\n{}", left.trim_end()))
 }

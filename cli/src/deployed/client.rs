@@ -4,11 +4,12 @@ use std::io::ErrorKind;
 use std::process::{self, Stdio};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use cronvoy_core::job::{Job, Value};
-use cronvoy_core::rules::job::unknown_region::REGIONS;
-use cronvoy_core::write::{Command, gcloud};
+use cronvoy_core::job::formats::{Command, gcloud, rest};
+use cronvoy_core::job::google::{REGIONS, plain_location};
+use cronvoy_core::job::{Job, Text, Value};
+use cronvoy_scan::listing;
 
-use super::{Deployed, Only, Scope, listing, resource};
+use super::{Deployed, Only, Scope};
 use crate::terminal;
 
 const FIRST_PAGE_SIZE: usize = 1000;
@@ -68,11 +69,11 @@ fn cannot_start(program: &str, error: std::io::Error) -> anyhow::Error {
 }
 
 /// Runs a look-up. With no standard input, the client cannot stop at a prompt that nobody sees.
-fn output_of(command: &Command) -> Result<Vec<u8>> {
+fn output_of(command: &Command) -> Result<String> {
     let (program, mut process) = process_for(command);
     let output = process.stdin(Stdio::null()).output().map_err(|error| cannot_start(&program, error))?;
     if output.status.success() {
-        return Ok(output.stdout);
+        return Ok(cronvoy_scan::decode(&output.stdout).into());
     }
     // bq writes its errors to standard output.
     let said = if program == "bq" { [output.stderr, output.stdout].concat() } else { output.stderr };
@@ -91,11 +92,20 @@ pub fn run(command: &Command) -> Result<()> {
     Ok(())
 }
 
+/// The project that gcloud uses when it is given none.
+pub fn default_project() -> Option<String> {
+    let mut command = Command::new("gcloud config get project");
+    command.switch("quiet");
+    let project = output_of(&command).ok()?.trim().to_owned();
+    (!project.is_empty() && project.chars().all(|c| c.is_ascii_alphanumeric() || "-.:".contains(c)))
+        .then_some(project)
+}
+
 /// Every job in the scope. If any look-up fails there is no list, since a partial one would pass for whole.
-pub fn list(scope: &Scope) -> Result<Vec<Deployed>> {
-    let project: Value<String> = scope.project.clone().into();
+pub fn list(scope: &Scope, project: Option<&str>) -> Result<Vec<Deployed>> {
+    let project: Value<Text> = project.map(Text::from).into();
     let mut lookups: Vec<(Only, String)> = Vec::new();
-    for location in scope.location.iter().map(|location| location.trim().to_lowercase()) {
+    for location in scope.location.iter().map(|location| plain_location(location)) {
         // `US` and `EU` are BigQuery's alone.
         lookups.extend(location.contains('-').then(|| (Only::Scheduler, location.clone())));
         lookups.push((Only::Bigquery, location));
@@ -119,7 +129,7 @@ pub fn list(scope: &Scope) -> Result<Vec<Deployed>> {
 }
 
 /// gcloud reads every page itself.
-fn scheduler_jobs(project: &Value<String>, location: &str) -> Result<Vec<Deployed>> {
+fn scheduler_jobs(project: &Value<Text>, location: &str) -> Result<Vec<Deployed>> {
     let mut command = Command::new("gcloud scheduler jobs list");
     command.optional("project", project);
     command.flag("location", location);
@@ -130,18 +140,13 @@ fn scheduler_jobs(project: &Value<String>, location: &str) -> Result<Vec<Deploye
             terminal::note(&format!("Cloud Scheduler is not in {location}"));
             Ok(Vec::new())
         }
-        output => listing::parse(&output?)
-            .context("cannot read gcloud's reply")?
-            .entries
-            .iter()
-            .map(resource::read)
-            .collect(),
+        output => Ok(listing::parse(&output?).context("cannot read gcloud's reply")?.jobs()?),
     }
 }
 
 /// bq shows that a list goes on only when a page has exactly as many entries as `--max_results`. After a
 /// shorter page it drops the next one without a word, so a short page is asked for again, at its own size.
-pub fn transfers(project: &Value<String>, location: &str) -> Result<Vec<Deployed>> {
+pub fn transfers(project: &Value<Text>, location: &str) -> Result<Vec<Deployed>> {
     let (mut found, mut size, mut token) = (Vec::new(), FIRST_PAGE_SIZE, Value::Absent);
     loop {
         let mut command = Command::new("bq ls");
@@ -156,15 +161,15 @@ pub fn transfers(project: &Value<String>, location: &str) -> Result<Vec<Deployed
             size = page.entries.len();
             continue;
         }
-        found.extend(page.entries.iter().map(resource::read).collect::<Result<Vec<_>>>()?);
+        found.extend(page.jobs()?);
         match page.next_token {
             _ if page.is_garbled => {
                 bail!("bq lost a page of the transfers in {location}, so the list would not be whole")
             }
-            Some(next) if token.known() == Some(&next) => {
+            Some(next) if token.text() == Some(&next) => {
                 bail!("bq gave the same page of the transfers in {location} twice")
             }
-            Some(next) => token = Value::Known(next),
+            Some(next) => token = next.as_str().into(),
             None => return Ok(found),
         }
     }
@@ -178,18 +183,18 @@ pub fn scheduler_job(job: &Job) -> Result<Option<Deployed>> {
     match output_of(&command) {
         Err(error) if said(&error, ") NOT_FOUND") => Ok(None),
         output => {
-            resource::read(&serde_json::from_slice(&output?).context("cannot read gcloud's reply")?).map(Some)
+            Ok(Some(rest::read(&serde_json::from_str(&output?).context("cannot read gcloud's reply")?)?))
         }
     }
 }
 
-pub fn dataset_location(project: &Value<String>, dataset: &str) -> Result<String> {
+pub fn dataset_location(project: &Value<Text>, dataset: &str) -> Result<String> {
     let mut command = Command::new("bq show").ending_with(dataset);
     command.switch("dataset");
     command.optional("project_id", project);
     command.flag("format", "json");
     let reply: serde_json::Value =
-        serde_json::from_slice(&output_of(&command)?).context("cannot read bq's reply")?;
+        serde_json::from_str(&output_of(&command)?).context("cannot read bq's reply")?;
     reply["location"]
         .as_str()
         .map(String::from)

@@ -1,29 +1,19 @@
 //! Jobs that exist in Google Cloud, seen through the user's own gcloud and bq.
 
 pub mod apply;
-mod client;
-pub mod compare;
+pub mod client;
+mod difference;
 mod listing;
-mod resource;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use cronvoy_core::job::Job;
+use chrono::{DateTime, Utc};
+pub use cronvoy_core::job::formats::rest::Deployed;
 use cronvoy_scan::Scan;
+pub use difference::Difference;
 
 use crate::repo::{Inputs, Workspace};
-
-#[derive(Clone, Debug)]
-pub struct Deployed {
-    pub job: Job,
-    /// Its full name, such as `projects/P/locations/L/jobs/J`.
-    pub resource: String,
-    /// When the service says that it runs next, in Unix time.
-    pub next_run: Option<i64>,
-    /// Settings for which `Job` has no place, each as a noun phrase.
-    pub extras: Vec<String>,
-}
 
 // Where in Google Cloud to look. A doc comment here would replace each command's own summary.
 #[derive(clap::Args)]
@@ -83,7 +73,7 @@ impl Sources {
 
 /// A path that holds the JSON of `gcloud scheduler jobs list` or `bq ls --transfer_config` is deployed jobs.
 pub fn load(inputs: &Inputs, scope: Option<&Scope>) -> Result<Loaded> {
-    let mut deployed = scope.map(client::list).transpose()?;
+    let mut deployed = scope.map(|scope| client::list(scope, scope.project.as_deref())).transpose()?;
     let mut paths: Vec<PathBuf> = Vec::new();
     for path in &inputs.paths {
         match listing::read_saved(path).transpose() {
@@ -92,10 +82,7 @@ pub fn load(inputs: &Inputs, scope: Option<&Scope>) -> Result<Loaded> {
             _ => paths.push(path.clone()),
         }
     }
-    if let Some(jobs) = &mut deployed {
-        jobs.sort_by(|one, other| one.resource.cmp(&other.resource));
-        jobs.dedup_by(|one, other| one.resource == other.resource);
-    }
+    deployed.iter_mut().for_each(sort_and_dedup);
     let reads_files = !paths.is_empty() || deployed.is_none();
     Ok(Loaded {
         inputs: reads_files.then(|| Inputs {
@@ -107,15 +94,18 @@ pub fn load(inputs: &Inputs, scope: Option<&Scope>) -> Result<Loaded> {
     })
 }
 
+pub fn sort_and_dedup(jobs: &mut Vec<Deployed>) {
+    jobs.sort_by(|one, other| one.resource.cmp(&other.resource));
+    jobs.dedup_by(|one, other| one.resource == other.resource);
+}
+
 impl Loaded {
-    pub fn scan(&self) -> Result<Scan> {
-        Ok(self
-            .inputs
-            .as_ref()
-            .map(Workspace::open)
-            .transpose()?
-            .map(|workspace| workspace.jobs())
-            .unwrap_or_default())
+    /// The files' jobs. Its secrets are those of the deployed jobs too.
+    pub fn scan(&self, now: DateTime<Utc>) -> Result<Scan> {
+        let workspace = self.inputs.as_ref().map(Workspace::open).transpose()?;
+        let mut scan = workspace.map(|workspace| workspace.jobs(now)).unwrap_or_default();
+        self.deployed().iter().for_each(|each| scan.secrets.add_job(&each.job));
+        Ok(scan)
     }
 
     pub fn deployed(&self) -> &[Deployed] {

@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use chrono::{DateTime, Utc};
 use cronvoy_core::clock_changes::{Effect, in_coming_year};
-use cronvoy_core::command::google_api::{oauth_post, path_part, run_job_uri};
-use cronvoy_core::command::{fit, one_job_a_line};
+use cronvoy_core::command::{Form, Kind, build, fit, one_job_a_line};
 use cronvoy_core::convert::{self, To};
-use cronvoy_core::job::{Field, Job, PubSub, Target, Value};
+use cronvoy_core::job::secrets::Secrets;
+use cronvoy_core::job::{Body, Job, Pair, Target, Value};
 use cronvoy_core::rules::Context;
-use cronvoy_core::rules::job::literal_credential::is_credential_header;
+
 use cronvoy_core::schedule::ClockPolicy;
 use cronvoy_core::service::Service;
 use cronvoy_scan::Found;
@@ -21,21 +21,19 @@ use super::{Args, Export, complete};
 const LONGEST_STEM: usize = 40;
 
 /// A name for each job, which stays the same when other entries are added, removed or reordered.
-pub fn names(found: &[&Found]) -> Vec<String> {
-    let base = |job: &Job| match &job.target {
-        Target::Command { line, .. } => format!("{}-{}", slug(program(line)), digest(line)),
-        _ => {
-            slug(job.request().and_then(|request| request.uri.text()?.split('?').next()).unwrap_or_default())
-        }
+pub fn names(found: &[&Found], secrets: &Secrets) -> Vec<String> {
+    let base = |job: &Job| match job.command.shown() {
+        Some(line) => format!("{}-{}", slug(program(&secrets.hide(line))), digest(line)),
+        None => slug(secrets.hide(job.uri.text().unwrap_or_default()).split('?').next().unwrap_or_default()),
     };
     let mut uses: HashMap<String, usize> = HashMap::new();
     found.iter().for_each(|found| *uses.entry(base(&found.job)).or_default() += 1);
     let name = |job: &Job| match base(job) {
         base if uses[&base] == 1 => base,
         base => {
-            let target =
-                job.request().map(|request| [&request.uri, &request.app_service]).into_iter().flatten();
-            let settings = [&job.schedule, &job.time_zone].into_iter().chain(target).filter_map(Value::text);
+            let settings = [&job.schedule, &job.time_zone, &job.uri, &job.app_service]
+                .into_iter()
+                .filter_map(Value::text);
             format!("{base}-{}", digest(&settings.collect::<Vec<_>>().join("\n")))
         }
     };
@@ -79,19 +77,24 @@ pub fn to_scheduler(
     args: &Args,
     now: DateTime<Utc>,
 ) -> Result<Result<Vec<Job>, String>> {
-    ensure!(job.location.known().is_some(), "give `--location`: the Cloud Scheduler region for {origin}");
-    if let Target::Command { line, environment } = job.target.clone() {
+    ensure!(job.location.given().is_some(), "give `--location`: the Cloud Scheduler region for {origin}");
+    if job.target == Target::Command {
         if job.time_zone.is_absent() {
             let zone = args.time_zone.clone().with_context(|| {
                 format!("{origin} runs in its host's zone; give `--time-zone`, or set CRON_TZ")
             })?;
-            job.time_zone = Value::Known(zone);
+            job.time_zone = zone.as_str().into();
         }
-        job.target = command_target(export, origin, &job, &line, &environment, args)?;
+        if let Err(refusal) = cronvoy_core::job::formats::check_known(&job) {
+            return Ok(Err(refusal.message));
+        }
+        job = hand_over_command(export, origin, job, args, now)?;
         export.farewells.insert("Once the new jobs work, switch the crontab off, or both will run.");
     } else {
         // YAML's folded text ends in a line break, and Cloud Scheduler takes one line.
-        job.description = job.description.map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
+        job.description = job
+            .description
+            .map(|text| text.map_literals(|text| text.split_whitespace().collect::<Vec<_>>().join(" ")));
         export.advice.insert("an App Engine job belongs in its app's region; run each once, in case its handler checks who calls it".into());
         export.farewells.insert("Once the new jobs work, switch App Engine cron off by deploying an empty cron.yaml, or both will run.");
     }
@@ -132,67 +135,91 @@ pub fn to_scheduler(
     }))
 }
 
-fn command_target(
-    export: &mut Export,
-    origin: &str,
-    job: &Job,
-    line: &str,
-    environment: &[(String, String)],
-    args: &Args,
-) -> Result<Target> {
-    let mut shell = "/bin/sh";
-    let mut variables = Vec::new();
-    for (name, value) in environment {
-        match name.as_str() {
-            "SHELL" if args.run_job.is_some() => shell = value,
-            "MAILTO" if !value.is_empty() => export.lose(origin, "the mail to MAILTO"),
+/// The command's shell, and the variables that it is to see.
+fn environment(export: &mut Export, origin: &str, job: &Job, args: &Args) -> (String, Vec<Pair>) {
+    let (mut shell, mut variables) = ("/bin/sh", Vec::new());
+    for pair in job.environment.entries() {
+        match pair.key.as_str() {
+            "SHELL" if args.run_job.is_some() => shell = pair.value.shown(),
+            "MAILTO" if !pair.value.shown().is_empty() => export.lose(origin, "the mail to MAILTO"),
             "MAILTO" | "MAILFROM" => {}
-            _ if is_credential_header(name) => export.lose(
-                origin,
-                format!("`{name}`, which looks like a credential; give it to the receiver as a secret"),
-            ),
-            _ => variables.push((name.clone(), value.clone())),
+            _ => variables.push(pair.clone()),
         }
     }
+    // `date` in the command gives the host's day, and a container's zone is UTC.
+    let zone =
+        args.time_zone.as_deref().or(job.time_zone.text()).filter(|zone| !matches!(*zone, "UTC" | "Etc/UTC"));
+    variables
+        .extend(zone.filter(|_| job.environment.get("TZ").is_absent()).map(|zone| Pair::new("TZ", zone)));
+    (shell.into(), variables)
+}
+
+/// The job that passes a crontab's command to something that can run it.
+fn hand_over_command(
+    export: &mut Export,
+    origin: &str,
+    job: Job,
+    args: &Args,
+    now: DateTime<Utc>,
+) -> Result<Job> {
+    let (shell, variables) = environment(export, origin, &job, args);
+    let line = job.command.shown().unwrap_or_default().to_owned();
+    let job = Job { command: Value::Absent, environment: Value::Absent, ..job };
     match (&args.run_job, &args.topic) {
         (Some(run_job), _) => {
-            let part = |value: Option<&str>| {
-                path_part(value.map(String::from).into(), Field::Uri)
-                    .map_err(|refusal| anyhow!(refusal.message))
-            };
-            let uri = run_job_uri(
-                &part(job.project.text())?,
-                &part(args.region.as_deref().or(job.location.text()))?,
-                &part(Some(run_job))?,
-            );
             let mut container = json!({ "args": [shell, "-c", line] });
             if !variables.is_empty() {
-                container["env"] =
-                    variables.iter().map(|(name, value)| json!({ "name": name, "value": value })).collect();
+                container["env"] = variables
+                    .iter()
+                    .map(|pair| json!({ "name": pair.key, "value": pair.value.shown() }))
+                    .collect();
             }
             export.advice.insert(format!(
                 "`{run_job}` gets each command as its arguments, so its image needs the commands' files, a shell and no entrypoint; \
                  the account needs the permission run.jobs.runWithOverrides on it"
             ));
             let body = json!({ "overrides": { "containerOverrides": [container] } }).to_string();
-            Ok(Target::Http(Box::new(oauth_post(
+            let Job { uri, method, oauth_account, .. } = run_job_request(run_job, &job, args, now)?;
+            let headers = Value::Given(vec![Pair::new("Content-Type", "application/json")]);
+            Ok(Job {
+                target: Target::Http,
                 uri,
-                Some(body),
-                args.oauth_service_account_email.clone().into(),
-            ))))
+                method,
+                headers,
+                oauth_account,
+                body: Value::Given(Body::Text(body.into())),
+                ..job
+            })
         }
         (None, Some(topic)) => {
             export.advice.insert(format!("each command is only published to `{topic}`: nothing runs until the topic has a subscriber that runs it"));
-            let attributes = (!variables.is_empty())
-                .then(|| variables.into_iter().map(|(name, value)| (name, Value::Known(value))).collect());
-            Ok(Target::PubSub(Box::new(PubSub {
-                topic: topic.as_str().into(),
-                body: Value::Known(line.into()),
-                attributes: attributes.into(),
-            })))
+            let (body, attributes) =
+                (Value::Given(Body::Text(line.into())), (!variables.is_empty()).then_some(variables).into());
+            Ok(Job { target: Target::PubSub, topic: topic.as_str().into(), body, attributes, ..job })
         }
         (None, None) => bail!(
             "Cloud Scheduler runs no commands itself; give `--run-job` or `--topic` to say where those of {origin} go"
         ),
+    }
+}
+
+/// The request that `cronvoy scheduler run-job` makes.
+fn run_job_request(run_job: &str, job: &Job, args: &Args, now: DateTime<Utc>) -> Result<Job> {
+    let flags = [
+        ("job", Some(run_job)),
+        ("schedule", Some("0 0 1 1 *")),
+        ("project", job.project.text()),
+        ("location", job.location.text()),
+        ("region", args.region.as_deref()),
+        ("oauth-service-account-email", args.oauth_service_account_email.as_deref()),
+    ];
+    let form = flags
+        .into_iter()
+        .filter_map(|(flag, value)| Some((flag, value?)))
+        .fold(Form::new(Kind::RunJob, "job"), |form, (flag, value)| form.with(flag, value));
+    let mut built = build(&form, now);
+    match built.findings.into_iter().find(|finding| finding.is_error()) {
+        Some(error) => bail!(error.message),
+        None => built.jobs.pop().context("cannot build the request that starts the Cloud Run job"),
     }
 }

@@ -1,25 +1,27 @@
 //! `cronvoy export`: jobs from anywhere, as gcloud and bq commands or as Terraform.
 
 mod migrate;
-mod secrets;
+mod write;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use anyhow::{Result, ensure};
 use chrono::{DateTime, Utc};
-use cronvoy_core::job::{Job, Target, Value};
+use cronvoy_core::job::compare::compare;
+use cronvoy_core::job::formats::check_known;
+use cronvoy_core::job::secrets::{Secrets, Variable, Variables};
+use cronvoy_core::job::{Field, Job, Target, Value};
 use cronvoy_core::service::Service;
-use cronvoy_core::write::{Refusal, bq, gcloud, terraform};
 use cronvoy_core::{rules, words};
-use cronvoy_scan::Found;
+use cronvoy_scan::rules::dropped_flag;
+use cronvoy_scan::{Action, Found, Place, Scan};
 
 use crate::Outcome;
-use crate::deployed::compare::compare;
-use crate::deployed::{Deployed, Sources};
-use crate::repo::{name_skipped, source_of};
+use crate::deployed::{Deployed, Scope, Sources};
+use crate::repo::{require_all_read, source_of};
 use crate::schedule::other_zone;
 use crate::suggesting::ZONES;
-use crate::terminal::{self, RED, printable};
+use crate::terminal::{self, RED, escaped};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -27,7 +29,7 @@ Examples:
   cronvoy export --deployed --location us-central1 --as terraform
   cronvoy export crontab --as gcloud --location us-central1 --time-zone Europe/Berlin --topic commands
 
-Whatever cannot be carried over is named, and the exit status is then 1.";
+Whatever cannot be carried over is named, and the exit status is then 1. It is 2 if a file could not be read.";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,6 +38,9 @@ pub struct Args {
     /// What to print
     #[arg(long = "as", value_name = "FORMAT")]
     format: Format,
+    /// Print secrets as they are, rather than as variables
+    #[arg(long)]
+    keep_secrets: bool,
     /// The zone of a crontab that does not set CRON_TZ
     #[arg(long, value_name = "ZONE", value_parser = ZONES, hide_possible_values = true)]
     time_zone: Option<String>,
@@ -65,8 +70,6 @@ struct Item {
     job: Job,
     origin: String,
     import_id: Option<String>,
-    /// The variables that stand for its credentials.
-    variables: Vec<String>,
 }
 
 #[derive(Default)]
@@ -74,6 +77,8 @@ struct Export {
     items: Vec<Item>,
     /// What is not carried over: where, and what.
     losses: Vec<(String, String)>,
+    /// Those that stand for secrets, by name.
+    variables: BTreeMap<String, Variable>,
     advice: BTreeSet<String>,
     /// The last words, about the scheduler that the jobs are leaving.
     farewells: BTreeSet<&'static str>,
@@ -84,70 +89,17 @@ pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
         return Ok(Outcome::Failed);
     }
     let loaded = args.sources.load()?;
-    let scan = loaded.scan()?;
-    ensure!(
-        scan.jobs.is_empty() || args.sources.scope.location.len() <= 1,
-        "jobs from files go to one `--location`"
-    );
+    let scan = loaded.scan(now)?.end_state();
     let mut export = Export::default();
-    let mut seen = HashSet::new();
-    let is_written_twice =
-        |found: &Found| matches!(found.job.service, Service::Scheduler | Service::BigQuery);
-    let found: Vec<&Found> = scan
-        .jobs
-        .iter()
-        .filter(|found| {
-            !found.example && !found.inactive && (!is_written_twice(found) || seen.insert(&found.job))
-        })
-        .collect();
-    let created: HashSet<_> =
-        found.iter().filter(|found| !found.update).filter_map(|found| found.name()).collect();
-    let names = migrate::names(&found);
-    for (found, name) in found
-        .iter()
-        .zip(names)
-        .filter(|(found, _)| !(found.update && found.name().is_some_and(|name| created.contains(name))))
-    {
-        export.add_found(found, name, args, now)?;
-    }
+    export.add_scan(&scan, args, now)?;
     loaded.deployed().iter().for_each(|deployed| export.add_deployed(deployed, args.format));
     export.drop_clashing_names();
 
-    let mut taken = HashSet::new();
-    for item in &mut export.items {
-        item.variables = secrets::replace_with_variables(&mut item.job, &mut taken);
-    }
-    let text = export.write(args.format);
-    let printed = terminal::print_exact(&text);
-    name_skipped(&scan.skipped);
-    for (origin, loss) in &export.losses {
-        terminal::remark(&format!(
-            "{RED}not carried over{RED:#}: {}: {}\n",
-            printable(origin),
-            printable(loss)
-        ));
-    }
-    let variables: Vec<String> =
-        export.items.iter().flat_map(|item| &item.variables).map(words::quoted).collect();
-    if !variables.is_empty() {
-        terminal::note(&format!(
-            "credentials have become variables; set {} first",
-            words::join(variables, "and")
-        ));
-    }
-    for Item { origin, .. } in export.items.iter().filter(|item| secrets::may_be_in_body(&item.job)) {
-        terminal::warning(&format!(
-            "{origin}: its body or command seems to hold a credential; look before you commit it"
-        ));
-    }
-    export.advice.iter().for_each(|advice| terminal::note(advice));
-    terminal::remark(&format!("{} exported.\n", words::count(export.items.len() as u64, "job")));
-    export
-        .farewells
-        .iter()
-        .filter(|_| !export.items.is_empty())
-        .for_each(|farewell| terminal::remark(&format!("{farewell}\n")));
-    if !export.losses.is_empty() || !scan.skipped.is_empty() {
+    let variables = (!args.keep_secrets).then(|| Variables::new(&scan.secrets));
+    let printed = terminal::print_exact(&export.write(args.format, variables, now));
+    export.report(&scan.secrets);
+    require_all_read(&scan.skipped)?;
+    if !export.losses.is_empty() {
         return Ok(Outcome::Failed);
     }
     Ok(printed.map(|()| Outcome::Done)?)
@@ -158,13 +110,99 @@ impl Export {
         self.losses.push((origin.into(), loss.into()));
     }
 
+    fn report(&self, secrets: &Secrets) {
+        let shown = |text: &str| escaped(&secrets.hide(text));
+        for (origin, loss) in &self.losses {
+            terminal::remark(&format!("{RED}not carried over{RED:#}: {}: {}\n", shown(origin), shown(loss)));
+        }
+        if !self.variables.is_empty() {
+            let lines = self
+                .variables
+                .iter()
+                .map(|(name, variable)| format!("\n  {name}: {}", shown(&write::describe(variable))));
+            terminal::note(&format!(
+                "what may be secret has become variables (`--keep-secrets` prints it); set these first:{}",
+                lines.collect::<String>()
+            ));
+        }
+        self.advice.iter().for_each(|advice| terminal::note(advice));
+        terminal::remark(&format!("{} exported.\n", words::count(self.items.len() as u64, "job")));
+        for farewell in self.farewells.iter().filter(|_| !self.items.is_empty()) {
+            terminal::remark(&format!("{farewell}\n"));
+        }
+    }
+
+    fn add_scan(&mut self, scan: &Scan, args: &Args, now: DateTime<Utc>) -> Result<()> {
+        ensure!(
+            scan.jobs.is_empty() || args.sources.scope.location.len() <= 1,
+            "jobs from files go to one `--location`"
+        );
+        let mut seen = HashSet::new();
+        // A crontab that has a line twice runs it twice.
+        let is_new = |found: &&Found| {
+            !matches!(found.job.service, Service::Scheduler | Service::BigQuery)
+                || seen.insert(found.job.clone())
+        };
+        let (defined, changes): (Vec<&Found>, Vec<&Found>) =
+            scan.jobs.iter().partition(|found| found.action == Action::Defines);
+        let defined: Vec<&Found> = defined.into_iter().filter(is_new).collect();
+        let are_all_transfers = defined.iter().all(|found| found.job.is_transfer());
+        for (found, name) in defined.iter().zip(migrate::names(&defined, &scan.secrets)) {
+            let job = placed(found.job.clone(), &args.sources.scope, are_all_transfers);
+            self.add_found(
+                found,
+                if matches!(job.service, Service::AppEngine | Service::Crontab) {
+                    Job { name: name.as_str().into(), ..job }
+                } else {
+                    job
+                },
+                args,
+                now,
+            )?;
+        }
+
+        let by_name: HashMap<_, _> =
+            defined.iter().map(|found| ((found.job.service, &found.job.name), &found.job)).collect();
+        for found in changes {
+            let changed = by_name
+                .get(&(found.job.service, &found.job.name))
+                .map(|job| compare(&found.job, job, now).changes);
+            match changed.map(|changes| words::join(changes.iter().map(|change| change.label()), "and")) {
+                Some(labels) if labels.is_empty() => {}
+                Some(labels) => self.lose(
+                    &source_of(found),
+                    format!("this change to its {labels}, since another script defines the job"),
+                ),
+                None if found.action == Action::Pauses => {}
+                None => self.lose(
+                    &source_of(found),
+                    "the whole job: this only updates it, so its other settings are not known",
+                ),
+            }
+        }
+
+        // What the client would refuse or drop is not in the job.
+        let start = |place: &Place| (place.path().to_owned(), place.span.start);
+        let commands: HashMap<_, _> = scan.jobs.iter().map(|found| (start(&found.place), found)).collect();
+        for problem in scan
+            .problems
+            .iter()
+            .filter(|problem| problem.finding.is_error() || problem.finding.rule == dropped_flag::DOC.id)
+        {
+            let found = problem.within.as_ref().and_then(|place| commands.get(&start(place)));
+            if let Some(found) = found.filter(|found| found.job.service != Service::Crontab) {
+                self.lose(&source_of(found), format!("a part that has a fault: {}", problem.finding.message));
+            }
+        }
+        Ok(())
+    }
+
     fn add_deployed(&mut self, deployed: &Deployed, format: Format) {
         let mut job = deployed.job.clone();
-        deployed.extras.iter().for_each(|extra| self.lose(&deployed.resource, extra));
-        if let Target::Transfer(transfer) = &mut job.target
-            && transfer.account.is_unresolved()
-        {
-            transfer.account = Value::Absent;
+        job.extras.iter().for_each(|extra| self.lose(&deployed.resource, extra));
+        job.fault.text().inspect(|state| self.lose(&deployed.resource, format!("its state, `{state}`")));
+        if job.account.is_unresolved() {
+            job.account = Value::Absent;
             self.advice.insert(
                 "bq does not list whom a transfer runs as; add its service account if it has one".into(),
             );
@@ -177,24 +215,16 @@ impl Export {
             job,
             origin: deployed.resource.clone(),
             import_id: Some(deployed.resource.clone()),
-            variables: Vec::new(),
         });
     }
 
-    /// `name` is for a job that has none of its own. An `Err` is a flag that has to be given.
-    fn add_found(&mut self, found: &Found, name: String, args: &Args, now: DateTime<Utc>) -> Result<()> {
+    /// An `Err` is a flag that has to be given.
+    fn add_found(&mut self, found: &Found, job: Job, args: &Args, now: DateTime<Utc>) -> Result<()> {
         let origin = source_of(found);
-        let mut job = found.job.clone();
-        let scope = &args.sources.scope;
-        if job.project.known().is_none() && scope.project.is_some() {
-            job.project = scope.project.clone().into();
-        }
-        if job.location.known().is_none() && job.service != Service::BigQuery && !scope.location.is_empty() {
-            job.location = scope.location[0].as_str().into();
-        }
+
         let moved = match (job.service, &job.target) {
             (Service::AppEngine | Service::Crontab, _) => {
-                migrate::to_scheduler(self, &origin, Job { name: Value::Known(name), ..job }, args, now)?
+                migrate::to_scheduler(self, &origin, job, args, now)?
             }
             (_, Target::Unknown) => {
                 Err(format!("what this {} job does is out of cronvoy's sight", job.service))
@@ -206,15 +236,19 @@ impl Export {
         };
         match moved {
             Ok(jobs) => {
-                found.extras.iter().for_each(|extra| self.lose(&origin, extra));
+                found.job.extras.iter().for_each(|extra| self.lose(&origin, extra));
+                if args.format == Format::Terraform
+                    && jobs.iter().any(|job| job.is_transfer() && job.location.is_absent())
+                {
+                    self.lose(&origin, "its location, which bq takes from the dataset and Terraform takes to be US; give `--location`");
+                }
                 if found.conditional {
-                    self.lose(&origin, "the condition under which Terraform creates it");
+                    self.lose(&origin, "the condition under which it is created");
                 }
                 self.items.extend(jobs.into_iter().map(|job| Item {
                     job,
                     origin: origin.clone(),
                     import_id: None,
-                    variables: Vec::new(),
                 }));
             }
             Err(reason) => self.lose(&origin, format!("the whole job: {reason}")),
@@ -226,7 +260,7 @@ impl Export {
     fn drop_clashing_names(&mut self) {
         let mut names = HashSet::new();
         let is_first = |item: &Item| {
-            item.job.transfer().is_some()
+            item.job.is_transfer()
                 || names.insert((item.job.name.clone(), item.job.project.clone(), item.job.location.clone()))
         };
         let (kept, clashing) = std::mem::take(&mut self.items).into_iter().partition(is_first);
@@ -238,59 +272,30 @@ impl Export {
             );
         }
     }
+}
 
-    fn write(&mut self, format: Format) -> String {
-        let mut file = terraform::File::default();
-        let mut parts: Vec<String> = Vec::new();
-        for item in std::mem::take(&mut self.items) {
-            let written = match format {
-                Format::Gcloud => {
-                    commands(&item.job).map(|text| parts.push(secrets::guarded(&item.variables, &text)))
-                }
-                Format::Terraform => file.add(&item.job, item.import_id.as_deref()),
-            };
-            match written {
-                Ok(()) => self.items.push(item),
-                Err(refusal) => {
-                    let way_out =
-                        if format == Format::Gcloud { "; `--as terraform` can carry it" } else { "" };
-                    self.lose(&item.origin, format!("the whole job: {}{way_out}", refusal.message));
-                }
-            }
-        }
-        match format {
-            _ if self.items.is_empty() => String::new(),
-            Format::Gcloud => parts.join("\n\n") + "\n",
-            Format::Terraform => file.render(self.items.iter().map(|item| &item.job)) + "\n",
-        }
+/// Fills in the project and the location, where the source does not give them.
+fn placed(mut job: Job, scope: &Scope, are_all_transfers: bool) -> Job {
+    if let Some(project) = scope.project.as_deref().filter(|_| job.project.text().is_none()) {
+        job.project = project.into();
     }
+    // A region is meant for the Cloud Scheduler jobs, if there are any.
+    let suits = |location: &&String| !job.is_transfer() || !location.contains('-') || are_all_transfers;
+    if let Some(location) = scope.location.first().filter(suits).filter(|_| job.location.text().is_none()) {
+        job.location = location.as_str().into();
+    }
+    job
 }
 
 /// The job, if every setting is known and none is wrong.
 fn complete(job: Job, now: DateTime<Utc>) -> Result<Job, String> {
-    let mut unknown = compare(&job, &job, now).not_compared;
-    let identity = [(&job.name, "name"), (&job.project, "project"), (&job.location, "location")];
-    unknown.extend(
-        identity.into_iter().filter(|(value, _)| value.is_unresolved()).map(|(_, label)| label.to_owned()),
-    );
-    if !unknown.is_empty() {
-        return Err(format!("its {} cannot be known from the source", words::join(unknown, "and")));
-    }
+    check_known(&job).map_err(|refusal| match refusal.field {
+        Field::Project => format!("{refusal}; give `--project`"),
+        Field::Location => format!("{refusal}; give `--location`"),
+        _ => refusal.message,
+    })?;
     rules::check(&job, now)
         .into_iter()
         .find(|finding| finding.is_error())
         .map_or(Ok(job), |error| Err(error.message))
-}
-
-fn commands(job: &Job) -> Result<String, Refusal> {
-    if job.transfer().is_some() {
-        return Ok(bq::create(job)?.to_lines(""));
-    }
-    let create = gcloud::create(gcloud::Source { job, body_file: None })?.to_lines("");
-    // No flag creates a job paused.
-    Ok(if job.paused == Value::Known(true) {
-        format!("{create} &&\n{}", gcloud::act_on(job, "pause").to_line())
-    } else {
-        create
-    })
 }

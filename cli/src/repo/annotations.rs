@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use cronvoy_core::finding::Severity;
-use cronvoy_scan::{Diagnostic, Place, rules};
+use cronvoy_scan::{Diagnostic, Place, Position, rules};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::files::shown;
-use super::snippets::{advice, help, message, suggestion};
+use super::snippets::advice;
 use super::write_array;
 use crate::terminal::printable;
 
@@ -22,11 +22,13 @@ struct Record<'a> {
     end_column: Option<usize>,
     rule: &'a str,
     severity: Severity,
-    message: String,
-    help: Option<String>,
+    message: &'a str,
+    help: Option<&'a str>,
     job: Option<&'a str>,
-    suggestion: Option<String>,
+    suggestion: Option<&'a str>,
     fixable: bool,
+    /// Why `--fix` leaves a finding that has a safe fix.
+    not_fixed: Option<&'a String>,
 }
 
 pub fn json(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> {
@@ -41,11 +43,12 @@ pub fn json(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> {
             end_column: end.map(|end| end.column),
             rule: diagnostic.finding.rule,
             severity: diagnostic.finding.severity,
-            message: message(diagnostic),
-            help: help(diagnostic),
+            message: &diagnostic.finding.message,
+            help: diagnostic.finding.help.as_deref(),
             job: diagnostic.job.as_deref(),
-            suggestion: suggestion(diagnostic),
-            fixable: diagnostic.edit.is_some(),
+            suggestion: diagnostic.finding.fix.as_ref().map(|fix| fix.value.as_str()),
+            fixable: diagnostic.edit().is_some(),
+            not_fixed: diagnostic.mending.as_ref().and_then(|mending| mending.as_ref().err()),
         }
     });
     write_array(out, records)
@@ -55,7 +58,11 @@ pub fn json(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> {
 fn full_text(diagnostic: &Diagnostic) -> String {
     let job =
         diagnostic.job.as_ref().filter(|_| diagnostic.place.is_none()).map(|name| format!("job: {name}"));
-    let lines = [Some(message(diagnostic)), job, advice(diagnostic).map(|advice| format!("help: {advice}"))];
+    let lines = [
+        Some(diagnostic.finding.message.clone()),
+        job,
+        advice(diagnostic).map(|advice| format!("help: {advice}")),
+    ];
     lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }
 
@@ -105,22 +112,21 @@ pub fn sarif(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> 
 }
 
 fn sarif_result(diagnostic: &Diagnostic) -> Value {
-    let locations = diagnostic.place.iter().map(|place| {
-        let (start, end) = (place.start(), place.end());
-        let region = json!({
-            "startLine": start.line,
-            "startColumn": start.column,
-            "endLine": end.line,
-            "endColumn": end.column,
-        });
-        let artifact = json!({ "uri": uri(&shown(place.path())) });
-        json!({ "physicalLocation": { "artifactLocation": artifact, "region": region } })
-    });
+    // GitHub refuses a result that has no file, so a deployed job's name stands for one.
+    let path = diagnostic
+        .place
+        .as_ref()
+        .map(|place| shown(place.path()))
+        .or(diagnostic.job.clone())
+        .unwrap_or_default();
+    let first = Position { line: 1, column: 1 };
+    let (start, end) = diagnostic.place.as_ref().map_or((first, first), |place| (place.start(), place.end()));
+    let region = json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column });
     json!({
         "ruleId": diagnostic.finding.rule,
         "level": diagnostic.finding.severity.id(),
         "message": { "text": full_text(diagnostic) },
-        "locations": locations.collect::<Value>(),
+        "locations": [{ "physicalLocation": { "artifactLocation": { "uri": uri(&path) }, "region": region } }],
     })
 }
 

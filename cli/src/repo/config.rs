@@ -35,7 +35,8 @@ impl Config {
     }
 
     pub fn load(path: &Path) -> Result<Self> {
-        let text = fs::read_to_string(path).with_context(|| format!("cannot read {}", shown(path)))?;
+        let bytes = fs::read(path).with_context(|| format!("cannot read {}", shown(path)))?;
+        let text = cronvoy_scan::decode(&bytes);
         Self::parse(&text, path.parent().unwrap_or(path)).with_context(|| shown(path))
     }
 

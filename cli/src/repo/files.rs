@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result, ensure};
-use cronvoy_scan::limits::{Limit, MAX_FILE_BYTES};
-use cronvoy_scan::{Kind, Scan, Skipped, Source};
+use cronvoy_scan::limits::MAX_FILE_BYTES;
+use cronvoy_scan::{Kind, Source, Unread, decode};
 
 static CURRENT_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
 
@@ -22,61 +22,50 @@ pub fn shown(path: &Path) -> String {
     shown.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-pub enum Unread {
-    TooLarge,
-    NotUtf8,
-    Failed(io::Error),
+pub fn failure(error: &io::Error) -> Unread {
+    Unread::Failed(format!("it cannot be read: {error}"))
 }
 
-impl Unread {
-    pub fn reason(&self) -> String {
-        match self {
-            Self::TooLarge => Limit::FileSize.to_string(),
-            Self::NotUtf8 => "it is not in UTF-8".to_owned(),
-            Self::Failed(error) => format!("it cannot be read: {error}"),
-        }
-    }
-
-    pub fn record(&self, path: &Path, unread: &mut Scan) {
-        match self {
-            Self::TooLarge => unread.skipped.push(Skipped { path: path.to_owned(), reason: self.reason() }),
-            _ => unread.unreadable(path.to_owned(), &self.reason()),
-        }
-    }
-}
-
-/// Fills `buffer` with a file that may hold jobs, and says what it is.
-pub fn read_promising(path: &Path, kind: Kind, buffer: &mut Vec<u8>) -> Result<Option<Kind>, Unread> {
+/// Fills `buffer` with a file, unless its start shows that it is of no kind that holds jobs.
+pub fn read(path: &Path, kind: Kind, buffer: &mut Vec<u8>) -> Result<Option<Kind>, Unread> {
     buffer.clear();
-    let file = File::open(path).map_err(Unread::Failed)?;
+    let file = File::open(path).map_err(|error| failure(&error))?;
     let read = |limit: usize, buffer: &mut Vec<u8>| {
-        (&file).take(limit as u64).read_to_end(buffer).map_err(Unread::Failed)
+        (&file).take(limit as u64).read_to_end(buffer).map_err(|error| failure(&error))
     };
     let has_more = read(Kind::START, buffer)? == Kind::START;
-    let Some(kind) = kind.given_start(buffer) else { return Ok(None) };
+    let Some(kind) = kind.given_start(&decode(buffer)) else { return Ok(None) };
     if has_more && read(MAX_FILE_BYTES + 1 - Kind::START, buffer)? + Kind::START > MAX_FILE_BYTES {
         return Err(Unread::TooLarge);
     }
-    // UTF-16 is not read, but is worth a word if, with its zero bytes gone, it seems to hold a job.
-    if buffer.starts_with(b"\xff\xfe") || buffer.starts_with(b"\xfe\xff") {
-        buffer.retain(|&byte| byte != 0);
-    }
-    Ok(kind.is_promising(buffer).then_some(kind))
+    Ok(Some(kind))
 }
 
-pub fn source(path: &Path, bytes: &[u8]) -> Result<Arc<Source>, Unread> {
-    str::from_utf8(bytes).map(|text| Source::new(path, text)).map_err(|_| Unread::NotUtf8)
-}
-
-pub fn terraform_source(path: &Path) -> Result<Arc<Source>, Unread> {
+pub fn terraform_source(path: &Path) -> Arc<Source> {
     let mut buffer = Vec::with_capacity(Kind::START);
-    read_promising(path, Kind::Terraform, &mut buffer)?;
-    source(path, &buffer)
+    match read(path, Kind::Terraform, &mut buffer) {
+        Ok(_) => Source::new(path, decode(&buffer)),
+        Err(cause) => Source::without_text(path, cause),
+    }
 }
 
-/// A link's target may feed jobs elsewhere, and a read-only file is meant to stay as it is.
-pub fn may_change(source: &Source) -> bool {
-    fs::symlink_metadata(&source.path).is_ok_and(|file| file.is_file() && !file.permissions().readonly())
+/// What a file has before its text, which is at most a byte-order mark. `None` if its bytes are not that text.
+fn mark_before(source: &Source) -> Option<Vec<u8>> {
+    let mark = fs::read(&source.path).ok()?.strip_suffix(source.text.as_bytes())?.to_vec();
+    decode(&mark).is_empty().then_some(mark)
+}
+
+/// Why a file is not to be rewritten, whatever path leads to it.
+pub fn forbids_change(path: &Path) -> Option<&'static str> {
+    let metadata = fs::metadata(path).ok()?;
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::nlink(&metadata) > 1 {
+        return Some("the file has a hard link, which an edit would split from it");
+    }
+    if metadata.permissions().readonly() {
+        return Some("the file is read-only");
+    }
+    str::from_utf8(&fs::read(path).ok()?).is_err().then_some("the file is not in UTF-8")
 }
 
 /// Replaces a file in one step, so that a failure leaves it as it was.
@@ -85,7 +74,8 @@ pub fn rewrite(old: &Source, new_text: &str) -> Result<()> {
     let write = || -> Result<()> {
         let metadata = fs::metadata(path)?;
         let mut temporary = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-        temporary.as_file_mut().write_all(new_text.as_bytes())?;
+        let changed = "it changed while it was being checked";
+        temporary.write_all(&[&mark_before(old).context(changed)?, new_text.as_bytes()].concat())?;
         #[cfg(unix)]
         {
             use std::os::unix::fs::{MetadataExt, fchown};
@@ -94,7 +84,7 @@ pub fn rewrite(old: &Source, new_text: &str) -> Result<()> {
         }
         temporary.as_file().set_permissions(metadata.permissions())?;
         temporary.as_file().sync_data()?;
-        ensure!(fs::read(path)? == old.text.as_bytes(), "it changed while it was being checked");
+        ensure!(mark_before(old).is_some(), changed);
         temporary.persist(path)?;
         Ok(())
     };

@@ -60,15 +60,14 @@ struct Done {
 
 pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
     let loaded = args.sources.load_checked()?;
-    let mut workspace = match &loaded.inputs {
+    let workspace = match &loaded.inputs {
         Some(inputs) => Workspace::open(inputs)?,
         None => Workspace::without_files(args.sources.inputs.config.as_deref())?,
     };
-    let unread = std::mem::take(&mut workspace.unread);
+
     let settings = Settings { notes: args.notes, ..workspace.settings().clone() };
     let linter = Linter { settings: &settings, selection: &workspace, now };
-    let mut all = Done { report: linter.lint_unread(unread), ..Done::default() };
-    all.report.absorb(lint_deployed(loaded.deployed(), &settings, now));
+    let mut all = Done { report: lint_deployed(loaded.deployed(), &settings, now), ..Done::default() };
     let results = workspace.each_unit(|unit| {
         if args.fix { fix(&linter, unit) } else { Done { report: linter.lint(unit), ..Done::default() } }
     });
@@ -93,24 +92,25 @@ fn lint_deployed(jobs: &[Deployed], settings: &Settings, now: DateTime<Utc>) -> 
     let diagnostics = jobs.iter().flat_map(|Deployed { job, resource, .. }| {
         // A transfer's resource name ends in an id that nobody knows it by.
         let name = job
-            .transfer()
-            .and(job.name.text())
+            .name
+            .text()
+            .filter(|_| job.is_transfer())
             .map_or(resource.clone(), |name| format!("{name} ({resource})"));
-        settings.judge(job, now).into_iter().map(move |finding| Diagnostic {
-            finding,
-            place: None,
-            job: Some(name.clone()),
-            defined_at: None,
-            private: Vec::new(),
-            edit: None,
-        })
+        settings
+            .judge(job, now)
+            .into_iter()
+            .map(move |finding| Diagnostic { job: Some(name.clone()), ..Diagnostic::new(finding, None) })
     });
-    let checked = jobs.iter().filter(|deployed| deployed.job.schedule.known().is_some()).count();
-    Report { diagnostics: diagnostics.collect(), checked, ..Report::default() }
+    let checked = jobs.iter().filter(|deployed| deployed.job.schedule.given().is_some()).count();
+    let mut report = Report { diagnostics: diagnostics.collect(), checked, ..Report::default() };
+    jobs.iter()
+        .filter(|_| !report.diagnostics.is_empty())
+        .for_each(|deployed| report.secrets.add_job(&deployed.job));
+    report
 }
 
 fn fix(linter: &Linter, unit: &Unit) -> Done {
-    let fixed = linter.fix(unit, files::may_change);
+    let fixed = linter.fix(unit);
     let before = unit.sources.iter().chain(&unit.chosen);
     let mut changed_files = Vec::new();
     for (old, new) in before.zip(fixed.unit.sources.iter().chain(&fixed.unit.chosen)) {
@@ -138,13 +138,13 @@ fn print(mut report: Report, args: &Args) -> Result<Outcome> {
     }
     report.diagnostics.sort_unstable_by(|a, b| order(a).cmp(&order(b)));
     report.diagnostics.dedup_by(|a, b| order(a) == order(b));
-    let write = match args.format {
-        Format::Text => snippets::write,
-        Format::Json => annotations::json,
-        Format::Github => annotations::github,
-        Format::Sarif => annotations::sarif,
-    };
-    write_out(|out| write(out, &report.diagnostics))?;
+    report.hide_secrets();
+    write_out(|out| match args.format {
+        Format::Text => snippets::write(out, &report.diagnostics, &report.secrets),
+        Format::Json => annotations::json(out, &report.diagnostics),
+        Format::Github => annotations::github(out, &report.diagnostics),
+        Format::Sarif => annotations::sarif(out, &report.diagnostics),
+    })?;
     name_skipped(&report.skipped);
     terminal::remark(&summary(&report));
     let failing = if args.strict { Severity::Warning } else { Severity::Error };
@@ -160,6 +160,16 @@ pub fn name_skipped(skipped: &[Skipped]) {
     lines.iter().for_each(|line| terminal::remark(&format!("{}\n", one_line(line))));
 }
 
+/// For a result that would pass for whole without the jobs of a file.
+pub fn require_all_read(skipped: &[Skipped]) -> Result<()> {
+    name_skipped(skipped);
+    anyhow::ensure!(
+        skipped.is_empty(),
+        "not every file could be read, so this is not the whole picture; mend it, or exclude it in cronvoy.toml"
+    );
+    Ok(())
+}
+
 fn summary(report: &Report) -> String {
     let tally = |severity: Severity| {
         let found =
@@ -170,10 +180,11 @@ fn summary(report: &Report) -> String {
         [Severity::Error, Severity::Warning, Severity::Note].into_iter().filter_map(tally).collect();
     let mut summary = match (report.checked + report.unchecked, tallies.is_empty()) {
         (0, true) => "No schedules found.".to_owned(),
+        (_, true) if report.checked == 0 => "No schedules checked.".to_owned(),
         (_, true) => format!("Checked {}: no problems.", count(report.checked, "schedule")),
         (_, false) => format!("Checked {}: {}.", count(report.checked, "schedule"), tallies.join(", ")),
     };
-    let fixable = report.diagnostics.iter().filter(|diagnostic| diagnostic.edit.is_some()).count();
+    let fixable = report.diagnostics.iter().filter(|diagnostic| diagnostic.edit().is_some()).count();
     if fixable > 0 {
         summary += &format!(" --fix can mend {}.", words::grouped(fixable as u64));
     }

@@ -4,11 +4,12 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
+use cronvoy_core::job::secrets::Secrets;
 use cronvoy_core::job::{Field, Job, Value};
 use cronvoy_core::rules::Context;
 use cronvoy_core::sentence;
 use cronvoy_core::service::Service;
-use cronvoy_scan::Found;
+use cronvoy_scan::{Action, Found};
 use serde::Serialize;
 
 use super::files::shown;
@@ -40,16 +41,17 @@ pub struct Args {
 struct Entry<'a> {
     job: &'a Job,
     found: Option<&'a Found>,
+    secrets: &'a Secrets,
 }
 
 #[derive(Serialize)]
 struct Record<'a> {
     file: Option<String>,
     line: Option<usize>,
-    name: Option<&'a str>,
+    name: Option<String>,
     service: Service,
     location: Option<&'a str>,
-    schedule: Option<&'a str>,
+    schedule: Option<String>,
     time_zone: Option<&'a str>,
     sentence: Option<String>,
     /// The schedule is set, but its value cannot be known.
@@ -66,10 +68,11 @@ struct Record<'a> {
 
 pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
     let loaded = args.sources.load_checked()?;
-    let scan = loaded.scan()?;
-    let found = scan.jobs.iter().map(|found| Entry { job: &found.job, found: Some(found) });
+    let scan = loaded.scan(now)?.as_written();
+    let secrets = &scan.secrets;
+    let found = scan.jobs.iter().map(|found| Entry { job: &found.job, found: Some(found), secrets });
     let entries: Vec<_> = found
-        .chain(loaded.deployed().iter().map(|deployed| Entry { job: &deployed.job, found: None }))
+        .chain(loaded.deployed().iter().map(|deployed| Entry { job: &deployed.job, found: None, secrets }))
         .collect();
     print(&entries, args.format, now)?;
     name_skipped(&scan.skipped);
@@ -99,14 +102,18 @@ impl<'a> Entry<'a> {
         self.found.map_or(self.job.schedule.is_unresolved(), Found::is_unchecked)
     }
 
-    fn name(self) -> Option<&'a str> {
-        self.found.map_or(self.job.name.text(), Found::name)
+    fn name(self) -> Option<String> {
+        self.found.map_or(self.job.name.text(), Found::name).map(|name| self.secrets.hide(name))
+    }
+
+    fn schedule(self) -> Option<String> {
+        self.job.schedule.text().map(|schedule| self.secrets.hide(schedule))
     }
 
     fn record(self, now: DateTime<Utc>) -> Record<'a> {
         let literal = self
             .found
-            .filter(|found| found.job.schedule.known().is_some())
+            .filter(|found| found.job.schedule.text().is_some())
             .and_then(|found| found.place_of(Field::Schedule, None));
         Record {
             file: self.found.map(|found| shown(found.place.path())),
@@ -114,7 +121,7 @@ impl<'a> Entry<'a> {
             name: self.name(),
             service: self.job.service,
             location: self.job.location.text(),
-            schedule: self.job.schedule.text(),
+            schedule: self.schedule(),
             time_zone: self
                 .job
                 .time_zone
@@ -125,9 +132,9 @@ impl<'a> Entry<'a> {
             schedule_file: literal.as_ref().map(|place| shown(place.path())),
             schedule_line: literal.map(|place| place.start().line),
             var_file: self.found.and_then(|found| found.environment.as_ref()).map(|file| shown(&file.path)),
-            paused: self.job.paused == Value::Known(true),
+            paused: self.job.paused.is_on(),
             example: self.is(|found| found.example),
-            update: self.is(|found| found.update),
+            update: self.is(|found| found.action != Action::Defines),
             inactive: self.is(|found| found.inactive),
         }
     }
@@ -135,22 +142,23 @@ impl<'a> Entry<'a> {
     /// The cells that are lined up: line, service, name and schedule.
     fn cells(self) -> [String; 4] {
         let line = self.found.map(|found| found.place.start().line.to_string()).unwrap_or_default();
-        let schedule = self.job.schedule.text().unwrap_or(if self.is_unresolved() { "?" } else { "-" });
-        [&line, self.job.service.id(), self.name().unwrap_or("-"), schedule].map(|cell| one_line(cell.trim()))
+        let schedule = self.schedule().unwrap_or(if self.is_unresolved() { "?" } else { "-" }.into());
+        let name = terminal::escaped(self.name().as_deref().unwrap_or("-").trim());
+        [line, self.job.service.id().into(), name, one_line(schedule.trim())]
     }
 
     fn description(self, now: DateTime<Utc>) -> String {
         let context = Context::new(self.job, now);
         let when = match (runs(&context), &self.job.schedule) {
             (Some(sentence), _) => format!("{}{}", sentence.trim_end_matches('.'), zone(&context)),
-            (None, Value::Known(_)) if has_error(&context) => {
+            _ if self.is_unresolved() => "Not checked: the source doesn't give the value".to_owned(),
+            (None, Value::Given(_)) if has_error(&context) => {
                 "Not valid as written: see `cronvoy lint`".to_owned()
             }
-            (None, Value::Known(_)) => "Valid there, but cronvoy cannot list its runs".to_owned(),
-            _ if self.is_unresolved() => "Not checked: the source doesn't give the value".to_owned(),
+            (None, Value::Given(_)) => "Valid there, but cronvoy cannot list its runs".to_owned(),
             (None, Value::Unresolved) => "Keeps its schedule".to_owned(),
-            (None, Value::Absent) if is_manual(self.job) => "Only when started by hand".to_owned(),
-            (None, Value::Absent) if context.is_query() => {
+            (None, Value::Absent) if self.job.manual_only.is_on() => "Only when started by hand".to_owned(),
+            (None, Value::Absent) if self.job.is_query() => {
                 "No schedule, so every 24 hours from its creation".to_owned()
             }
             (None, Value::Absent) => "No schedule".to_owned(),
@@ -158,7 +166,7 @@ impl<'a> Entry<'a> {
         let record = self.record(now);
         let flags = [
             (record.paused, "paused"),
-            (record.schedule.is_some() && is_manual(self.job), "automatic runs off"),
+            (record.schedule.is_some() && self.job.manual_only.is_on(), "automatic runs off"),
             (record.example, "example"),
             (record.update, "update"),
             (record.inactive, "not created with these variables"),
@@ -176,10 +184,6 @@ impl<'a> Entry<'a> {
         };
         one_line(&when) + &marks
     }
-}
-
-fn is_manual(job: &Job) -> bool {
-    job.transfer().is_some_and(|transfer| transfer.manual_only == Value::Known(true))
 }
 
 fn has_error(context: &Context) -> bool {

@@ -5,7 +5,7 @@ mod config;
 mod files;
 mod lint;
 mod list;
-mod redact;
+
 mod snippets;
 mod workspace;
 
@@ -14,8 +14,7 @@ use std::path::PathBuf;
 
 use chrono::{DateTime, Utc};
 use cronvoy_scan::Found;
-pub use lint::name_skipped;
-pub use redact::redact;
+pub use lint::{name_skipped, require_all_read};
 pub use workspace::Workspace;
 
 use crate::Outcome;
@@ -71,16 +70,7 @@ fn write_array(out: &mut dyn Write, items: impl Iterator<Item = impl serde::Seri
     let mut is_empty = true;
     for item in items {
         out.write_all(if std::mem::take(&mut is_empty) { b"[\n" } else { b",\n" })?;
-        // JSON leaves DEL and the C1 controls as they are, and a terminal may act on them.
-        let json = serde_json::to_string(&item)?;
-        for part in json.split_inclusive(char::is_control) {
-            match part.chars().next_back().filter(|last| last.is_control()) {
-                Some(last) => {
-                    write!(out, "{}\\u{:04x}", &part[..part.len() - last.len_utf8()], u32::from(last))?
-                }
-                None => out.write_all(part.as_bytes())?,
-            }
-        }
+        out.write_all(crate::terminal::safe_json(&serde_json::to_string(&item)?).as_bytes())?;
     }
     out.write_all(if is_empty { b"[]\n" } else { b"\n]\n" })
 }

@@ -6,12 +6,14 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
+use cronvoy_core::finding::Finding;
 use cronvoy_core::job::Field;
-use cronvoy_scan::{Diagnostic, Place};
+use cronvoy_core::job::secrets::Secrets;
+use cronvoy_scan::{Diagnostic, Place, rules};
 
 use super::files::shown;
 use super::one_line;
-use super::redact::{redact, starred};
+
 use crate::findings::level;
 
 /// How much of a long line is shown after the fault, and of a long fault.
@@ -20,12 +22,12 @@ const CONTEXT_BYTES: usize = 100;
 const MAX_LEAD_BYTES: usize = 4096;
 const MAX_REPEATS_NAMED: usize = 20;
 
-pub fn write(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> {
+pub fn write(out: &mut dyn Write, diagnostics: &[Diagnostic], secrets: &Secrets) -> io::Result<()> {
     let renderer = Renderer::styled();
     let file = |diagnostic: &Diagnostic| diagnostic.place.as_ref().map(|place| place.path().to_owned());
     for in_file in diagnostics.chunk_by(|a, b| a.place.is_some() && file(a) == file(b)) {
         for repeats in by_cause(in_file) {
-            writeln!(out, "{}\n", renderer.render(&[describe(repeats[0], &repeats[1..])]))?;
+            writeln!(out, "{}\n", renderer.render(&[describe(repeats[0], &repeats[1..], secrets)]))?;
         }
     }
     Ok(())
@@ -47,18 +49,23 @@ fn by_cause(diagnostics: &[Diagnostic]) -> Vec<Vec<&Diagnostic>> {
     groups
 }
 
-fn describe<'a>(diagnostic: &'a Diagnostic, repeats: &[&Diagnostic]) -> Group<'a> {
+fn describe<'a>(diagnostic: &'a Diagnostic, repeats: &[&Diagnostic], secrets: &Secrets) -> Group<'a> {
     let finding = &diagnostic.finding;
 
-    let mut group = Group::with_title(
-        level(finding.severity).primary_title(one_line(&message(diagnostic))).id(finding.rule),
-    );
+    let mut group =
+        Group::with_title(level(finding.severity).primary_title(one_line(&finding.message)).id(finding.rule));
     group = match &diagnostic.place {
         Some(place) if place.source.text.is_empty() => {
             group.element(Origin::path(one_line(&shown(place.path()))))
         }
+        // Nothing is known of such a file, not even where its secrets are.
+        Some(place) if finding.rule == rules::unparsed_file::DOC.id => group.element(
+            Origin::path(one_line(&shown(place.path())))
+                .line(place.start().line)
+                .char_column(place.start().column),
+        ),
         Some(place) => {
-            let (start, (line, span)) = (place.start(), excerpt(place, &diagnostic.private));
+            let (start, (line, span)) = (place.start(), excerpt(place, &diagnostic.private, secrets));
             let snippet = Snippet::source(line).path(one_line(&shown(place.path()))).line_start(start.line);
             group.element(snippet.annotation(AnnotationKind::Primary.span(span)))
         }
@@ -71,36 +78,18 @@ fn describe<'a>(diagnostic: &'a Diagnostic, repeats: &[&Diagnostic]) -> Group<'a
     group.elements(notes.map(|note| Level::NOTE.message(one_line(&note)))).elements(advice)
 }
 
-/// A request's address, headers and body are where credentials are kept.
-fn guarded(text: &str, field: Field) -> String {
-    let is_exposed = matches!(
-        field,
-        Field::Uri | Field::Audience | Field::Headers | Field::Body | Field::Attributes | Field::Command
-    );
-    if is_exposed { redact(text) } else { text.to_owned() }
-}
-
-pub fn message(diagnostic: &Diagnostic) -> String {
-    guarded(&diagnostic.finding.message, diagnostic.finding.field)
-}
-
-pub fn help(diagnostic: &Diagnostic) -> Option<String> {
-    diagnostic.finding.help.as_ref().map(|help| guarded(help, diagnostic.finding.field))
-}
-
-/// The new value for the field, where the finding offers one.
-pub fn suggestion(diagnostic: &Diagnostic) -> Option<String> {
-    diagnostic.finding.fix.as_ref().map(|fix| guarded(&fix.value, diagnostic.finding.field))
-}
-
 /// What to do: the help, the fix where the help doesn't spell it out, and whether `--fix` applies it.
 pub fn advice(diagnostic: &Diagnostic) -> Option<String> {
-    let help = help(diagnostic);
-    let is_new = |value: &String| help.as_ref().is_none_or(|help| !help.contains(value.as_str()));
-    let fix = suggestion(diagnostic).filter(is_new).map(|value| format!("write `{value}`"));
-    let parts: Vec<String> = help.into_iter().chain(fix).collect();
-    (!parts.is_empty())
-        .then(|| parts.join("; ") + if diagnostic.edit.is_some() { " (--fix does this)" } else { "" })
+    let Finding { help, fix, .. } = &diagnostic.finding;
+    let fix = fix.as_ref().filter(|fix| help.as_ref().is_none_or(|help| !help.contains(&fix.value)));
+    let parts: Vec<String> =
+        help.iter().cloned().chain(fix.map(|fix| format!("write `{}`", fix.value))).collect();
+    let mending = match &diagnostic.mending {
+        Some(Ok(_)) => " (--fix does this)".into(),
+        Some(Err(reason)) => format!(" (--fix leaves this: {reason})"),
+        None => String::new(),
+    };
+    (!parts.is_empty()).then(|| parts.join("; ") + &mending)
 }
 
 /// Names the job where the literal stands apart from it.
@@ -129,7 +118,7 @@ fn also_at(first: &Diagnostic, repeats: &[&Diagnostic]) -> Option<String> {
 }
 
 /// The first line of a place, cut to a readable length, and the part of that to underline.
-fn excerpt(place: &Place, private: &[Range<usize>]) -> (String, Range<usize>) {
+fn excerpt(place: &Place, private: &[Range<usize>], secrets: &Secrets) -> (String, Range<usize>) {
     let text = &place.source.text;
     let line = place.source.line_span(place.start().line).unwrap_or(place.span.clone());
     let snap = |at: usize| {
@@ -145,11 +134,17 @@ fn excerpt(place: &Place, private: &[Range<usize>]) -> (String, Range<usize>) {
         if start - line.start <= MAX_LEAD_BYTES { line.start } else { snap(start - CONTEXT_BYTES) };
     // Secrets are recognised by what stands before them, which may be out of view.
     let searched_start = snap(shown_start.saturating_sub(MAX_LEAD_BYTES));
-    let mut redacted = redact(&text[searched_start..snap(shown_end + CONTEXT_BYTES)]);
+    let mut redacted =
+        secrets.hide_in(Field::Command, &text[searched_start..snap(shown_end + CONTEXT_BYTES)]);
     for span in private {
         let [from, to] =
             [span.start, span.end].map(|at| at.saturating_sub(searched_start).min(redacted.len()));
-        redacted.replace_range(from..to, &starred(&redacted[from..to]));
+        // Marks stay, so that a fault among them can still be seen.
+        let starred: String = redacted[from..to]
+            .chars()
+            .map(|c| if c.is_alphanumeric() { "*".repeat(c.len_utf8()) } else { c.into() })
+            .collect();
+        redacted.replace_range(from..to, &starred);
     }
     let part =
         |range: Range<usize>| one_line(&redacted[range.start - searched_start..range.end - searched_start]);

@@ -5,16 +5,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, bail};
+use chrono::{DateTime, Utc};
 use cronvoy_scan::limits::STACK_BYTES;
 use cronvoy_scan::terraform::{self, Group, Outline};
-use cronvoy_scan::{Kind, Scan, Selection, Settings, Source, Unit};
+use cronvoy_scan::{Kind, Scan, Selection, Settings, Source, Unit, decode};
 use ignore::{WalkBuilder, WalkState};
 use rayon::prelude::*;
 
 use super::Inputs;
 use super::config::Config;
-use super::files::{self, Unread, absolute};
+use super::files::{self, absolute};
 
 /// Folders of version control and of other people's code.
 const NEVER_WALKED: [&str; 7] =
@@ -24,15 +25,14 @@ pub struct Workspace {
     paths: HashSet<PathBuf>,
     config: Config,
     units: Vec<Unit>,
-    /// The files that could not be read.
-    pub unread: Scan,
+    /// The real paths of the Terraform files that a link leads to.
+    linked: HashSet<PathBuf>,
 }
 
 #[derive(Default)]
 struct Walked {
     units: Vec<Unit>,
     outlines: Vec<Outline>,
-    unread: Scan,
 }
 
 impl Workspace {
@@ -50,7 +50,7 @@ impl Workspace {
             .map(PathBuf::as_path)
             .filter(|path| path.is_file() || !path.ancestors().skip(1).any(|above| paths.contains(above)))
             .collect();
-        let Walked { mut units, mut outlines, mut unread } = walk(&outermost, &config, false);
+        let Walked { mut units, mut outlines } = walk(&outermost, &config, false);
         units.sort_by(|a, b| a.sources[0].path.cmp(&b.sources[0].path));
         units.dedup_by(|a, b| a.sources[0].path == b.sources[0].path);
         // A job's values and callers can be anywhere in its repository.
@@ -65,11 +65,15 @@ impl Workspace {
             );
         }
         follow_calls(&mut outlines);
-        let chosen = inputs.var_file.iter().map(|path| {
-            files::terraform_source(&absolute(path))
-                .map_err(|cause| anyhow!("cannot use {}: {}", path.display(), cause.reason()))
-        });
-        let chosen: Vec<Arc<Source>> = chosen.collect::<Result<_>>()?;
+        let chosen: Vec<Arc<Source>> =
+            inputs.var_file.iter().map(|path| files::terraform_source(&absolute(path))).collect();
+        if let Some((path, cause)) =
+            inputs.var_file.iter().zip(&chosen).find_map(|(path, source)| Some((path, source.unread()?)))
+        {
+            bail!("cannot use {}: {cause}", path.display());
+        }
+        let links = outlines.iter().map(|file| &file.path).filter(|path| path.is_symlink());
+        let linked = links.filter_map(|path| fs::canonicalize(path).ok()).collect();
         let mut groups = terraform::groups(&outlines);
         let is_selected = |path: &PathBuf| path.ancestors().any(|above| paths.contains(above));
         let selected_folders: HashSet<&Path> = paths.iter().filter_map(|path| path.parent()).collect();
@@ -86,12 +90,8 @@ impl Workspace {
                 groups.into_iter().map(|group| (group.folders, group.variable_files)).unzip();
             groups = vec![Group { folders: folders.concat(), variable_files: variable_files.concat() }];
         }
-        let loaded: Vec<_> = in_pool(|| groups.par_iter().map(|group| load(group, &chosen)).collect());
-        for (unit, failures) in loaded {
-            units.push(unit);
-            unread.absorb(failures);
-        }
-        Ok(Self { paths, config, units, unread })
+        units.append(&mut in_pool(|| groups.par_iter().map(|group| load(group, &chosen)).collect()));
+        Ok(Self { paths, config, units, linked })
     }
 
     /// Only the settings, for jobs that are in no file.
@@ -100,7 +100,7 @@ impl Workspace {
             paths: HashSet::new(),
             config: settings_for(config, Path::new("."))?,
             units: Vec::new(),
-            unread: Scan::default(),
+            linked: HashSet::new(),
         })
     }
 
@@ -114,13 +114,13 @@ impl Workspace {
     }
 
     /// Every job that the paths define or feed, in the order of their files and lines.
-    pub fn jobs(&self) -> Scan {
-        let mut all = Scan { skipped: self.unread.skipped.clone(), ..Scan::default() };
-        self.each_unit(Unit::scan).into_iter().for_each(|scan| all.absorb(scan));
+    pub fn jobs(&self, now: DateTime<Utc>) -> Scan {
+        let mut all = Scan::default();
+        self.each_unit(|unit| unit.scan(now)).into_iter().for_each(|scan| all.absorb(scan));
         all.jobs.retain(|found| self.wants(found));
         all.jobs.sort_by_cached_key(|found| (found.place.path().to_owned(), found.place.span.start));
         all.problems.retain(|problem| self.includes(problem.place.path()));
-        all.skipped.retain(|file| self.includes(&file.path));
+        all.skipped.retain(|file| !self.excludes(&file.path));
         all
     }
 }
@@ -132,6 +132,26 @@ impl Selection for Workspace {
 
     fn excludes(&self, path: &Path) -> bool {
         self.config.excludes(path, false)
+    }
+
+    fn forbids_change(&self, source: &Source) -> Option<String> {
+        let path = &source.path;
+        // A link above the place that the user works in is only how the system names that.
+        let is_given = |folder: &Path| {
+            absolute(Path::new(".")).starts_with(folder)
+                || self.paths.iter().any(|given| given != folder && given.starts_with(folder))
+        };
+        let reason = match () {
+            () if self.excludes(path) => "the file is excluded",
+            () if path.ancestors().any(|step| step.is_symlink() && !is_given(step)) => {
+                "the file is reached through a symbolic link"
+            }
+            () if fs::canonicalize(path).is_ok_and(|real| self.linked.contains(&real)) => {
+                "a symbolic link shares the file with another module"
+            }
+            () => files::forbids_change(path)?,
+        };
+        Some(reason.into())
     }
 }
 
@@ -168,23 +188,24 @@ fn walk(roots: &[&Path], config: &Config, only_terraform: bool) -> Walked {
     let visit = |path: &Path, is_link: bool, buffer: &mut Vec<u8>| {
         // A linked file is checked where it really is, but Terraform reads it where it is linked.
         let is_wanted = |kind: &Kind| match kind {
-            Kind::Terraform => !is_link || path.is_file(),
+            Kind::Terraform => !is_link || is_terraform_file(path),
             _ => !only_terraform && !is_link && !config.excludes(path, false),
         };
         let Some(kind) = Kind::of_path(path).filter(is_wanted) else { return };
-        let read = files::read_promising(path, kind, buffer).and_then(|kind| match kind {
-            None => Ok(None),
-            Some(Kind::Terraform) => {
-                let outline = Outline::new(path.to_owned(), buffer);
+        match (files::read(path, kind, buffer), kind) {
+            (Ok(None), _) => {}
+            (Ok(_), Kind::Terraform) => {
+                let outline = Outline::new(path.to_owned(), decode(buffer).as_bytes());
                 found().outlines.push(outline);
-                Ok(None)
             }
-            Some(kind) => Ok(Some(Unit::file(kind, files::source(path, buffer)?))),
-        });
-        match read {
-            Ok(None) => {}
-            Ok(Some(unit)) => found().units.push(unit),
-            Err(cause) => cause.record(path, &mut found().unread),
+            (Ok(Some(kind)), _) => {
+                let source = Some(decode(buffer))
+                    .filter(|text| kind.is_promising(text))
+                    .map(|text| Source::new(path, text));
+                source.into_iter().for_each(|source| found().units.push(Unit::file(kind, source)));
+            }
+            (Err(_), Kind::Terraform) => found().outlines.push(Outline::unread(path.to_owned())),
+            (Err(cause), _) => found().units.push(Unit::file(kind, Source::without_text(path, cause))),
         }
     };
     let (folders, named_files): (Vec<&Path>, Vec<&Path>) = roots.iter().partition(|root| root.is_dir());
@@ -209,8 +230,13 @@ fn walk(roots: &[&Path], config: &Config, only_terraform: bool) -> Walked {
                         visit(entry.path(), kind.is_symlink(), &mut buffer)
                     }
                     Err(error @ ignore::Error::WithPath { path, .. }) => {
-                        let cause = error.io_error().map(|cause| Unread::Failed(cause.kind().into()));
-                        cause.inspect(|cause| cause.record(path, &mut found().unread));
+                        let cause = error
+                            .io_error()
+                            .filter(|_| !only_terraform)
+                            .map(|cause| files::failure(&cause.kind().into()));
+                        found().units.extend(
+                            cause.map(|cause| Unit::file(Kind::Unnamed, Source::without_text(path, cause))),
+                        );
                     }
                     _ => {}
                 }
@@ -225,8 +251,18 @@ fn walk(roots: &[&Path], config: &Config, only_terraform: bool) -> Walked {
 fn terraform_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     paths.filter(|path| {
-        Kind::of_path(path) == Some(Kind::Terraform) && terraform::loads_by_itself(path) && path.is_file()
+        Kind::of_path(path) == Some(Kind::Terraform)
+            && terraform::loads_by_itself(path)
+            && is_terraform_file(path)
     })
+}
+
+/// A link to nowhere or a folder counts, as a file that cannot be read. Emacs's lock files and pipes do not.
+fn is_terraform_file(path: &Path) -> bool {
+    let is_lock = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".#"));
+    !is_lock
+        && fs::metadata(path)
+            .map_or(true, |file| file.is_file() || file.is_dir() && terraform::is_variables_file(path))
 }
 
 /// Adds the modules that are called from the folders walked, but lie outside them.
@@ -240,28 +276,28 @@ fn follow_calls(outlines: &mut Vec<Outline>) {
         if walked.contains(&folder) || !fs::canonicalize(&folder).is_ok_and(|real| followed.insert(real)) {
             continue;
         }
-        for source in terraform_files(&folder).filter_map(|path| files::terraform_source(&path).ok()) {
-            let outline = Outline::new(source.path.clone(), source.text.as_bytes());
+        for path in terraform_files(&folder) {
+            let source = files::terraform_source(&path);
+            let outline = if source.unread().is_some() {
+                Outline::unread(path)
+            } else {
+                Outline::new(path, source.text.as_bytes())
+            };
             pending.extend(outline.calls.clone());
             outlines.push(outline);
         }
     }
 }
 
-fn load(group: &Group, chosen: &[Arc<Source>]) -> (Unit, Scan) {
+fn load(group: &Group, chosen: &[Arc<Source>]) -> Unit {
     let automatic = group.folders.iter().flat_map(|folder| terraform_files(folder));
     let paths: BTreeSet<PathBuf> = automatic.chain(group.variable_files.iter().cloned()).collect();
-    let mut unit = Unit { kind: Kind::Terraform, sources: Vec::new(), chosen: chosen.to_vec() };
-    let mut unread = Scan::default();
-    for path in paths {
-        match chosen
+    let read = |path: &PathBuf| {
+        chosen
             .iter()
-            .find(|source| source.path == path)
-            .map_or_else(|| files::terraform_source(&path), |source| Ok(Arc::clone(source)))
-        {
-            Ok(source) => unit.sources.push(source),
-            Err(cause) => cause.record(&path, &mut unread),
-        }
-    }
-    (unit, unread)
+            .find(|source| source.path == *path)
+            .cloned()
+            .unwrap_or_else(|| files::terraform_source(path))
+    };
+    Unit { kind: Kind::Terraform, sources: paths.iter().map(read).collect(), chosen: chosen.to_vec() }
 }

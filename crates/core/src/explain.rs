@@ -8,7 +8,7 @@ use crate::cadence::Cadence;
 use crate::clock_changes::{ClockChange, Effect, is_second_occurrence, seen_from, times_of_day};
 use crate::convert::{self, Conversion, Fidelity, To};
 use crate::finding::Finding;
-use crate::job::{Job, Value};
+
 use crate::parse::{Format, Stance};
 use crate::rules::{
     Context,
@@ -79,18 +79,6 @@ pub struct OtherFormat {
     /// Why there is no conversion.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-}
-
-impl Job {
-    /// A job that is nothing but a schedule.
-    pub fn bare(schedule: &str, time_zone: Option<&str>, service: Service) -> Self {
-        Self {
-            service,
-            schedule: schedule.into(),
-            time_zone: Value::from(time_zone.map(str::to_owned)),
-            ..Self::default()
-        }
-    }
 }
 
 /// The findings for a schedule whose runs were asked for. Text that is valid on its service but has no

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use cronvoy_core::finding::{Finding, Severity, Severity::*};
 use cronvoy_core::job::Job;
-use cronvoy_core::retry::Policy;
+use cronvoy_core::job::retry::Policy;
 use cronvoy_core::rules::{Context, check};
 use cronvoy_core::schedule::Timing;
 use cronvoy_core::service::Service::{self, *};

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use cronvoy_core::job::{Field, Job, Target};
+use cronvoy_core::job::{Field, Pair, Target, Value};
+use cronvoy_core::parse::is_cron_field;
 use cronvoy_core::service::Service;
 
 use crate::data::Data;
@@ -11,7 +12,7 @@ use crate::found::Scan;
 use crate::limits::Budget;
 use crate::rules;
 use crate::source::Source;
-use crate::text::Text;
+use crate::traced::Traced;
 
 enum Line<'a> {
     Blank,
@@ -34,10 +35,20 @@ fn classify(line: &str) -> Line<'_> {
     }
     // A leading dash asks cronie not to log the job.
     let line = line.strip_prefix('-').unwrap_or(line);
+    let is_field =
+        |word: &&str| is_cron_field(word) || word.contains(['{', '}', '<']) || word.starts_with(['$', '%']);
+    // A line that stops short of five fields must not have its command taken for one.
+    let fields = line.split_whitespace().take(5).take_while(is_field).count();
     let fields = match line.chars().next() {
         Some('@') => 1,
-        Some('*' | '0'..='9') => 5,
         Some('$' | '{' | '<') if line.contains(" * ") => 5,
+        Some('*' | '~' | '0'..='9') => fields.max(1),
+        // A slip in the first field, such as a letter for a digit.
+        _ if line.split_whitespace().skip(1).take(4).filter(|word| is_cron_field(word)).count() == 4
+            && line.contains('*') =>
+        {
+            5
+        }
         _ => return Line::Other,
     };
     let rest = (0..fields).fold(line, |rest, _| split_word(rest).1);
@@ -70,59 +81,68 @@ fn is_typical(schedule: &str, named_so: bool) -> bool {
         None if named_so => true,
         None => {
             let numeric =
-                |field: &str| field.bytes().all(|byte| byte.is_ascii_digit() || b"*,-/".contains(&byte));
-            schedule.contains('*') && schedule.split_whitespace().take(3).all(numeric)
+                |field: &str| field.bytes().all(|byte| byte.is_ascii_digit() || b"*,-/~".contains(&byte));
+            schedule.contains('*')
+                && schedule.split_whitespace().count() == 5
+                && schedule.split_whitespace().take(3).all(numeric)
         }
     }
 }
 
 pub fn read(source: &Arc<Source>, budget: &Budget, scan: &mut Scan) {
-    let text = Text::whole(source);
+    let text = Traced::whole(source);
     let system_file = source.path.ends_with("etc/crontab")
         || source.path.parent().is_some_and(|folder| folder.ends_with("cron.d"));
-    let mut environment: Vec<(String, String)> = Vec::new();
-    let mut environment_weight = 0;
+    let mut environment: Vec<Pair> = Vec::new();
     let mut zone = Data::Null;
     for line in text.lines() {
         match classify(line) {
             Line::Variable { name: "CRON_TZ", value } => zone = text.part(value).into(),
             Line::Variable { name, value } if budget.spend(environment.len()) => {
-                environment.retain(|(earlier, _)| earlier != name);
-                environment.push((name.to_owned(), value.to_owned()));
-                environment_weight =
-                    environment.iter().map(|(name, value)| name.len() + value.len() + 96).sum();
+                environment.retain(|earlier| earlier.key != name);
+                environment.push(Pair::new(name, text.part(value).to_text()));
             }
-            Line::Entry { schedule, rest } if budget.spend(environment_weight) => {
+            Line::Entry { schedule, rest }
+                if budget.spend(
+                    environment.iter().map(|pair| pair.key.len() + pair.value.shown().len() + 96).sum(),
+                ) =>
+            {
                 let Some(place) = text.place_of(text.span_of(line.trim())) else { continue };
-                let (user, command) = match split_word(rest) {
-                    (user, command) if system_file || user == "root" => (Some(user), command),
-                    _ => (None, rest),
-                };
-                let (run, input) = split_input(command);
-                let mut draft = Draft::new(scan, place);
-                draft.mark(Field::Command, &text.part(command));
-                if let Some(problem) =
-                    input.and_then(|_| rules::unescaped_percent::check(&text.part(command), run.len()))
-                {
-                    draft.report(problem);
-                }
-                let job = Job {
-                    service: Service::Crontab,
-                    schedule: draft.text(Field::Schedule, &text.part(schedule).into()),
-                    time_zone: draft.optional(Field::TimeZone, &zone),
-                    target: Target::Command {
-                        line: run.replace("\\%", "%"),
-                        environment: environment.clone(),
-                    },
-                    ..Job::default()
-                };
-                let extras = &mut draft.finish(job).extras;
-                extras.extend(user.map(|user| format!("the user `{user}`")));
-                extras.extend(input.map(|_| "the standard input after `%`".to_owned()));
+                let mut draft = Draft::new(scan, place, Service::Crontab, Target::Command);
+                draft.read(Field::Schedule, &text.part(schedule).into());
+                draft.read(Field::TimeZone, &zone);
+                draft.job.environment = (!environment.is_empty()).then(|| environment.clone()).into();
+                read_command(&text.part(rest), system_file, &mut draft);
+                draft.finish();
             }
             _ => {}
         }
     }
+}
+
+/// What follows the schedule: a user in a system's file, cron's own options, and the command.
+fn read_command(rest: &Traced, has_user: bool, draft: &mut Draft) {
+    draft.mark(Field::Command, rest);
+    let mut command = rest.as_str();
+    let mut needs_user = has_user || split_word(rest).0 == "root";
+    loop {
+        let (word, after) = split_word(command);
+        if matches!(word, "-n" | "-q" | "-s") {
+            draft.job.extras.push(format!("cron's option `{word}`"));
+        } else if std::mem::take(&mut needs_user) && crate::shell::is_name(&word.replace(['-', '.'], "_")) {
+            draft.job.extras.push(format!("the user `{word}`"));
+        } else {
+            break;
+        }
+        command = after;
+    }
+    let (run, input) = split_input(command);
+    if input.is_some() {
+        draft.job.extras.push("the standard input after `%`".into());
+        rules::unescaped_percent::check(&rest.part(command), run.len())
+            .inspect(|problem| draft.report(problem.clone()));
+    }
+    draft.job.command = Value::Given(rest.part(run).to_text().map_literals(|text| text.replace("\\%", "%")));
 }
 
 /// cron ends the command at the first `%` without a backslash, and feeds it the rest.

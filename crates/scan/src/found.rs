@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use cronvoy_core::finding::{Finding, Span};
+use cronvoy_core::job::secrets::Secrets;
 use cronvoy_core::job::{Field, Job};
 
 use crate::limits::Limit;
 use crate::rules;
-use crate::source::{Place, Source};
-use crate::text::{self, Piece};
+use crate::source::{Place, Source, Unread};
+use crate::traced::{self, Piece};
 
 /// A job, and where its settings were written.
 #[derive(Clone, Debug)]
@@ -23,25 +24,42 @@ pub struct Found {
     pub label: Option<String>,
     /// It stands in a Markdown code block.
     pub example: bool,
-    /// It is an `update` command: what that leaves out is unresolved.
-    pub update: bool,
-    /// An `update` that leaves the schedule as it is.
-    pub keeps_schedule: bool,
+    pub action: Action,
+    pub(crate) fate: Fate,
     /// Terraform creates none of it as the variables stand: `count` is 0, or `for_each` is empty.
     pub inactive: bool,
-    /// Whether Terraform creates it depends on a `count` or a `for_each` that is not known.
+    /// Whether it exists depends on a condition that is not known: Terraform's `count`, or a script's branch.
     pub conditional: bool,
-    /// Its schedule comes from a variable that a resource of another kind may use too.
-    pub(crate) may_share_schedule: bool,
     /// The `.tfvars` file, of those Terraform does not load by itself, that it was evaluated with.
     pub environment: Option<Arc<Source>>,
     /// The files of the `module` blocks that lead to it.
     pub(crate) callers: Box<[Arc<Source>]>,
-    /// Settings for which `Job` has no place, each as a noun phrase.
-    pub extras: Vec<String>,
+    /// For a `cronvoy` command, what that would report, which stands in for the rules.
+    pub builder_findings: Option<Box<[Finding]>>,
     pub(crate) roles: Box<[(Role, u32)]>,
     /// The pieces of each of `roles` in turn; the number there says where they end.
     pub(crate) pieces: Box<[Piece]>,
+}
+
+/// What the source does with a job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Action {
+    Defines,
+    /// What the command leaves out is unresolved.
+    Updates {
+        keeps_schedule: bool,
+    },
+    /// Or resumes.
+    Pauses,
+}
+
+/// What the rest of its script does to a job.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Fate {
+    Stays,
+    Becomes(Box<Job>),
+    /// It is deleted, or counts towards another command's job.
+    Gone,
 }
 
 /// What a value is to its job.
@@ -65,7 +83,7 @@ impl Found {
 
     /// Where a field's value, or a part of it, was written.
     pub fn place_of(&self, field: Field, span: Option<Span>) -> Option<Place> {
-        text::locate(self.origin(field), span.unwrap_or(0..u32::MAX as usize))
+        traced::locate(self.origin(field), span.unwrap_or(0..u32::MAX as usize))
     }
 
     /// Every file that a part of the job comes from, with repeats.
@@ -86,12 +104,12 @@ impl Found {
     pub(crate) fn identity(&self) -> impl Hash + Eq {
         let places = [Field::Schedule, Field::TimeZone]
             .map(|field| self.place_of(field, None).map(|place| place.key()));
-        (self.place.key(), places, &self.label, &self.job)
+        (self.place.key(), places, &self.label, &self.job, &self.fate)
     }
 
     /// It has a schedule whose value cannot be known from the source.
     pub fn is_unchecked(&self) -> bool {
-        self.job.schedule.is_unresolved() && !self.keeps_schedule
+        self.job.schedule.is_unresolved() && self.action != Action::Updates { keeps_schedule: true }
     }
 }
 
@@ -124,6 +142,10 @@ pub struct Scan {
     pub jobs: Vec<Found>,
     pub problems: Vec<Problem>,
     pub skipped: Vec<Skipped>,
+    /// What must not be shown of any of it.
+    pub secrets: Secrets,
+    /// Text that `--fix` has to leave alone, and why.
+    pub(crate) protected: Vec<(Place, String)>,
 }
 
 impl Scan {
@@ -142,11 +164,34 @@ impl Scan {
             .push(rules::unparsed_file::problem(place, &format!("it is not valid {language} ({cause})")));
     }
 
-    /// Records a file that could not be opened or is not UTF-8.
-    pub fn unreadable(&mut self, path: PathBuf, reason: &str) {
-        let source = Source::new(path, "");
-        self.skip(&source, reason);
-        self.problems.push(rules::unparsed_file::problem(Place::new(&source, 0..0), reason));
+    pub(crate) fn protect(&mut self, place: Place, reason: impl Into<String>) {
+        self.protected.push((place, reason.into()));
+    }
+
+    /// Records a file whose text is not known or cannot be used.
+    pub(crate) fn unreadable(&mut self, source: &Arc<Source>, cause: &Unread) {
+        let Unread::Failed(reason) = cause else { return self.refuse(source, Limit::FileSize) };
+        self.skip(source, reason);
+        self.problems.push(rules::unparsed_file::problem(Place::new(source, 0..0), reason));
+    }
+
+    /// Each command that defines or updates a job, as it is written.
+    pub fn as_written(mut self) -> Self {
+        self.jobs.retain(|found| found.action != Action::Pauses);
+        self
+    }
+
+    /// The jobs that are there once each script has run, without examples and those that Terraform leaves out.
+    pub fn end_state(mut self) -> Self {
+        self.jobs.retain_mut(|found| {
+            let fate = std::mem::replace(&mut found.fate, Fate::Stays);
+            let is_kept = fate != Fate::Gone && !found.example && !found.inactive;
+            if let Fate::Becomes(job) = fate {
+                found.job = *job;
+            }
+            is_kept
+        });
+        self
     }
 
     pub fn absorb(&mut self, mut other: Self) {
@@ -157,5 +202,7 @@ impl Scan {
         self.jobs.append(&mut other.jobs);
         self.problems.append(&mut other.problems);
         self.skipped.append(&mut other.skipped);
+        self.protected.append(&mut other.protected);
+        self.secrets.absorb(other.secrets);
     }
 }

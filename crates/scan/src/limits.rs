@@ -7,8 +7,10 @@ pub const MAX_FILE_BYTES: usize = 16 << 20;
 pub const MAX_DEPTH: usize = 64;
 /// The stack to give a thread that scans: at that depth, an unoptimised build needs more than the default.
 pub const STACK_BYTES: usize = 32 << 20;
-/// In one Terraform map: four times the jobs that Cloud Scheduler allows in a region.
-pub const MAX_MAP_ENTRIES: usize = 20_000;
+/// In one YAML document.
+pub const MAX_VALUES: usize = 1_000_000;
+/// The YAML parser holds all of a bracketed list or map at once, at several hundred bytes a value.
+pub const MAX_BRACKETED_VALUES: usize = 250_000;
 /// Variables, loops and aliases may expand to this much, plus `GROWTH` times the source's size.
 const BASE_EXPANSION: usize = 64 << 20;
 const GROWTH: usize = 32;
@@ -21,7 +23,8 @@ pub const JOB_WEIGHT: usize = 512;
 pub enum Limit {
     FileSize,
     Depth,
-    MapSize,
+    Values,
+    BracketedValues,
     Expansion,
 }
 
@@ -30,7 +33,8 @@ impl std::fmt::Display for Limit {
         match self {
             Self::FileSize => write!(f, "it is larger than {} MB", MAX_FILE_BYTES >> 20),
             Self::Depth => write!(f, "it nests more than {MAX_DEPTH} levels deep"),
-            Self::MapSize => write!(f, "it has a map of more than {MAX_MAP_ENTRIES} entries"),
+            Self::Values => write!(f, "it has a document of more than 1,000,000 values"),
+            Self::BracketedValues => write!(f, "it has more than 250,000 values inside one pair of brackets"),
             Self::Expansion => write!(
                 f,
                 "its variables, loops or aliases expand to more than {} MB plus {GROWTH} times its size",

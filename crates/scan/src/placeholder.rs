@@ -33,8 +33,15 @@ pub fn is_placeholder(field: Field, value: &str) -> bool {
     let is_blank = || has_markup(value) || mentions(&STAND_INS);
     let mut shouted = value.split(['/', '@', '.', ':', '-', '?']).filter(|word| shouts(word));
     match field {
-        Field::Description | Field::Body | Field::Sql | Field::Params | Field::Command => false,
-        Field::Headers | Field::Attributes | Field::Method | Field::WriteMode => has_markup(value),
+        Field::Description
+        | Field::Body
+        | Field::Sql
+        | Field::Params
+        | Field::Command
+        | Field::Environment => false,
+        Field::Headers | Field::Attributes | Field::Method | Field::WriteMode | Field::PartitionSize => {
+            has_markup(value)
+        }
         Field::Table => value.contains(['<', '[']) || value.contains("{{"),
         Field::Schedule => {
             let is_only_words =
@@ -52,6 +59,7 @@ pub fn is_placeholder(field: Field, value: &str) -> bool {
         | Field::Audience
         | Field::Topic
         | Field::NotificationTopic
+        | Field::PartitionColumn
         | Field::Dataset => {
             is_blank()
                 || shouted

@@ -9,7 +9,7 @@ use cronvoy_core::job::Field;
 use crate::found::{Found, Role};
 use crate::lint::Diagnostic;
 use crate::source::Source;
-use crate::text::Quoting;
+use crate::traced::Quoting;
 
 /// A line with more private parts than this has all between them hidden too.
 const MAX_PARTS: usize = 32;

@@ -29,16 +29,24 @@ pub struct Policy {
 impl Settings {
     /// The findings to report for a job, wherever it came from.
     pub fn judge(&self, job: &Job, now: DateTime<Utc>) -> Vec<Finding> {
-        self.findings(job, now).filter_map(|finding| self.weigh(finding)).collect()
+        self.findings(job, None, now).filter_map(|finding| self.weigh(finding)).collect()
     }
 
-    /// Every finding about a job, at its rule's own severity.
-    pub(crate) fn findings(&self, job: &Job, now: DateTime<Utc>) -> impl Iterator<Item = Finding> + use<> {
+    /// Every finding about a job, at its rule's own severity. `known` stands in for the core's rules.
+    pub(crate) fn findings(
+        &self,
+        job: &Job,
+        known: Option<&[Finding]>,
+        now: DateTime<Utc>,
+    ) -> impl Iterator<Item = Finding> + use<> {
         let policy = [
             rules::policy_zone::check(job, &self.policy),
             rules::policy_interval::check(job, &self.policy, now),
         ];
-        cronvoy_core::rules::check(job, now).into_iter().chain(policy.into_iter().flatten())
+        known
+            .map_or_else(|| cronvoy_core::rules::check(job, now), Vec::from)
+            .into_iter()
+            .chain(policy.into_iter().flatten())
     }
 
     /// The finding at the team's severity, unless it is not to be reported.

@@ -12,9 +12,26 @@ const BLOCK: usize = 1024;
 #[derive(Debug)]
 pub struct Source {
     pub path: PathBuf,
-    /// Exactly as in the file, with any byte-order mark.
     pub text: String,
+    /// Why the file could not be read. It then has no text.
+    unread: Option<Unread>,
     index: OnceLock<Index>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Unread {
+    TooLarge,
+    /// With the reason.
+    Failed(String),
+}
+
+impl std::fmt::Display for Unread {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::TooLarge => crate::limits::Limit::FileSize.fmt(f),
+            Self::Failed(reason) => reason.fmt(f),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -30,9 +47,24 @@ pub struct Position {
     pub column: usize,
 }
 
+/// A file's text: UTF-8, or what its byte-order mark says, with a mark for each byte that is no character.
+pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
 impl Source {
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), text: text.into(), index: OnceLock::new() })
+        Arc::new(Self { path: path.into(), text: text.into(), unread: None, index: OnceLock::new() })
+    }
+
+    /// A file that exists, and whose contents are not known.
+    pub fn without_text(path: impl Into<PathBuf>, cause: Unread) -> Arc<Self> {
+        Arc::new(Self { path: path.into(), text: String::new(), unread: Some(cause), index: OnceLock::new() })
+    }
+
+    /// Why its text is not to be used, if it is not.
+    pub fn unread(&self) -> Option<Unread> {
+        self.unread.clone().or((self.text.len() > crate::limits::MAX_FILE_BYTES).then_some(Unread::TooLarge))
     }
 
     /// Everything after the byte-order mark.
@@ -109,6 +141,11 @@ impl Place {
 
     pub fn end(&self) -> Position {
         self.source.position(self.span.end)
+    }
+
+    /// Such as `main.tf:12`, for a reader who knows the folder.
+    pub(crate) fn file_and_line(&self) -> String {
+        format!("{}:{}", self.path().file_name().unwrap_or_default().display(), self.start().line)
     }
 
     /// Identifies the place among those of one scan.

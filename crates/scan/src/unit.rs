@@ -4,12 +4,15 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use chrono::{DateTime, Utc};
+
 use crate::code::{self, Language};
 use crate::found::{Found, Scan};
-use crate::limits::{Budget, Limit, MAX_FILE_BYTES};
+use crate::limits::Budget;
+use crate::script::Script;
 use crate::shell::{self, Dialect};
-use crate::source::Source;
-use crate::text::Text;
+use crate::source::{Place, Source, Unread};
+use crate::traced::Traced;
 use crate::{clients, crontab, terraform, yaml};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,9 +33,15 @@ impl Kind {
     pub fn of_path(path: &Path) -> Option<Self> {
         let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
         let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+        let is_in = |folder: &str| path.parent().is_some_and(|parent| parent.ends_with(folder));
         Some(match extension {
+            // Terraform would not load such a file, so it must not join its module.
+            "example" | "sample" | "dist" | "template" | "tmpl" | "tpl" | "j2" => {
+                return Self::of_path(&path.with_file_name(stem))
+                    .filter(|kind| !matches!(kind, Self::Terraform | Self::Unnamed));
+            }
             "tf" | "tofu" | "tfvars" => Self::Terraform,
-            "json" if stem.ends_with(".tfvars") => Self::Terraform,
+            "json" if [".tfvars", ".tf", ".tofu"].iter().any(|end| stem.ends_with(end)) => Self::Terraform,
             "sh" | "bash" | "ksh" => Self::Shell(Dialect::Bash),
             "zsh" => Self::Shell(Dialect::Zsh),
             "ps1" => Self::Shell(Dialect::PowerShell),
@@ -49,12 +58,8 @@ impl Kind {
             {
                 Self::Crontab
             }
-            "" if path
-                .parent()
-                .is_some_and(|folder| folder.ends_with("cron.d") || folder.ends_with("crontabs")) =>
-            {
-                Self::Crontab
-            }
+            "" if is_in("crontabs") => Self::Crontab,
+            _ if is_in("cron.d") => Self::Crontab,
             "" => Self::Unnamed,
             "txt" | "conf" | "tab" if stem.contains("cron") => Self::Unnamed,
             _ => return None,
@@ -62,11 +67,11 @@ impl Kind {
     }
 
     /// Settles what an unnamed file is, from its first lines.
-    pub fn given_start(self, start: &[u8]) -> Option<Self> {
+    pub fn given_start(self, start: &str) -> Option<Self> {
         if !matches!(self, Self::Unnamed | Self::Crontab) {
             return Some(self);
         }
-        let start = String::from_utf8_lossy(start);
+
         let start = start.trim_start_matches('\u{feff}');
         let interpreter = start.lines().next().and_then(|line| line.strip_prefix("#!")).unwrap_or_default();
         let runs = |shell: &str| interpreter.split(['/', ' ']).any(|word| word == shell);
@@ -87,14 +92,13 @@ impl Kind {
     pub const START: usize = 8192;
 
     /// A quick test that no file with a job fails. Terraform's files are judged by `terraform::groups`.
-    pub fn is_promising(self, bytes: &[u8]) -> bool {
+    pub fn is_promising(self, text: &str) -> bool {
+        let bytes = text.as_bytes();
         match self {
             Self::Shell(_) | Self::Make | Self::Markdown => clients::is_mentioned(bytes),
             Self::Yaml => yaml::is_promising(bytes),
             Self::Code(language) => code::is_promising(bytes, language),
-            Self::Crontab => {
-                crontab::is_crontab(String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}'), true)
-            }
+            Self::Crontab => crontab::is_crontab(text.trim_start_matches('\u{feff}'), true),
             Self::Terraform => true,
             Self::Unnamed => false,
         }
@@ -117,52 +121,72 @@ impl Unit {
 
     /// A file that is already in memory, if it is of a kind that can hold jobs.
     pub fn of_text(path: impl AsRef<Path>, text: &str) -> Option<Self> {
-        let start = &text.as_bytes()[..text.len().min(Kind::START)];
-        let kind = Kind::of_path(path.as_ref())?
-            .given_start(start)
-            .filter(|kind| kind.is_promising(text.as_bytes()))?;
+        let start = &text[..text.floor_char_boundary(Kind::START)];
+        let kind = Kind::of_path(path.as_ref())?.given_start(start).filter(|kind| kind.is_promising(text))?;
         Some(Self::file(kind, Source::new(path.as_ref(), text)))
     }
 
-    pub fn scan(&self) -> Scan {
+    /// Every job, to be taken [`Scan::as_written`] or in its [`Scan::end_state`].
+    pub fn scan(&self, now: DateTime<Utc>) -> Scan {
         let mut scan = Scan::default();
-        let Some(source) = self.sources.first() else { return scan };
-        if let Some(large) = self.sources.iter().find(|source| source.text.len() > MAX_FILE_BYTES) {
-            scan.skip(large, Limit::FileSize);
-            return scan;
-        }
-        let splits_at_line_feeds =
-            matches!(self.kind, Kind::Shell(_) | Kind::Make | Kind::Markdown | Kind::Crontab);
-        if splits_at_line_feeds && source.text.trim_end().contains('\r') && !source.text.contains('\n') {
-            scan.unreadable(source.path.clone(), "its lines end in a carriage return alone");
-            return scan;
-        }
-        let budget = Budget::new(source.text.len());
-        match self.kind {
-            Kind::Terraform => terraform::read(&self.sources, &self.chosen, &mut scan),
-            Kind::Shell(dialect) => shell::read(Text::whole(source), dialect, &[], &budget, &mut scan),
-            Kind::Make => shell::make::read(&Text::whole(source), &budget, &mut scan),
-            Kind::Markdown => shell::markdown::read(&Text::whole(source), &budget, &mut scan),
-            Kind::Yaml => yaml::read(source, &budget, &mut scan),
-            Kind::Code(language) => code::read(source, language, &budget, &mut scan),
-            Kind::Crontab => crontab::read(source, &budget, &mut scan),
-            Kind::Unnamed => {}
-        }
-        if let Some(limit) = budget.passed() {
-            scan = Scan::default();
-            scan.refuse(source, limit);
+        match self.sources.first() {
+            _ if self.kind == Kind::Terraform => {
+                terraform::read(&self.sources, &self.chosen, false, &mut scan)
+            }
+            Some(source) => self.read_file(source, now, &mut scan),
+            None => {}
         }
         drop_repeats(&mut scan.jobs);
         scan
     }
 
+    fn read_file(&self, source: &Arc<Source>, now: DateTime<Utc>, scan: &mut Scan) {
+        if let Some(cause) = source.unread() {
+            return scan.unreadable(source, &cause);
+        }
+        let splits_at_line_feeds =
+            matches!(self.kind, Kind::Shell(_) | Kind::Make | Kind::Markdown | Kind::Crontab);
+        if splits_at_line_feeds && source.text.trim_end().contains('\r') && !source.text.contains('\n') {
+            return scan
+                .unreadable(source, &Unread::Failed("its lines end in a carriage return alone".into()));
+        }
+        let budget = Budget::new(source.text.len());
+        let mut script = Script::new(&budget, now);
+        match self.kind {
+            Kind::Shell(dialect) => shell::read(Traced::whole(source), dialect, &|_| None, &mut script, scan),
+            Kind::Make => shell::make::read(&Traced::whole(source), &budget, now, scan),
+            Kind::Markdown => shell::markdown::read(&Traced::whole(source), &mut script, scan),
+            Kind::Yaml => yaml::read(source, &budget, now, scan),
+            Kind::Code(language) => code::read(source, language, &budget, scan),
+            Kind::Crontab => crontab::read(source, &budget, scan),
+            Kind::Terraform | Kind::Unnamed => {}
+        }
+        script.finish(scan);
+        if let Some(limit) = budget.passed() {
+            *scan = Scan::default();
+            scan.refuse(source, limit);
+        }
+    }
+
+    /// What else uses Terraform's values, in any environment. `None` if a file or a limit keeps that hidden.
+    pub(crate) fn other_uses(&self) -> Option<Vec<(Place, String)>> {
+        let mut scan = Scan::default();
+        if self.kind == Kind::Terraform {
+            terraform::read(&self.sources, &self.chosen, true, &mut scan);
+        }
+        if !self.chosen.is_empty() {
+            terraform::read(&self.sources, &[], true, &mut scan);
+        }
+        scan.skipped.is_empty().then_some(scan.protected)
+    }
+
     /// The scan, and how many jobs it has, followed by those of the environments that `--var-file` left
     /// out: a fix has to be right for them too.
-    pub(crate) fn scan_all_environments(&self) -> (Scan, usize) {
-        let mut scan = self.scan();
+    pub(crate) fn scan_all_environments(&self, now: DateTime<Utc>) -> (Scan, usize) {
+        let mut scan = self.scan(now).as_written();
         let asked_about = scan.jobs.len();
         if !self.chosen.is_empty() {
-            scan.jobs.extend(Self { chosen: Vec::new(), ..self.clone() }.scan().jobs);
+            scan.jobs.extend(Self { chosen: Vec::new(), ..self.clone() }.scan(now).jobs);
         }
         (scan, asked_about)
     }

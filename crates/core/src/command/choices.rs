@@ -4,8 +4,8 @@ use chrono::{DateTime, Utc};
 
 use super::{Choice, Form, Kind, attempt, google_api, transfer_job};
 use crate::clock_changes::seen_from;
+use crate::job::google::REGIONS;
 use crate::parse::parse;
-use crate::rules::job::unknown_region::REGIONS;
 use crate::schedule::Schedule;
 use crate::service::Service;
 use crate::zone::Zone;
@@ -24,7 +24,8 @@ pub fn approximations(form: &Form, zone: &Zone, now: DateTime<Utc>) -> Vec<Choic
         else {
             continue;
         };
-        let lines: Vec<String> = built.jobs.iter().filter_map(|job| job.schedule.known().cloned()).collect();
+        let lines: Vec<String> =
+            built.jobs.iter().filter_map(|job| job.schedule.text().map(String::from)).collect();
         if !schedules_offered.contains(&lines) {
             choices.push(Choice { description: describe(&lines, zone, now), form });
             schedules_offered.push(lines);
@@ -51,11 +52,11 @@ fn describe(lines: &[String], zone: &Zone, now: DateTime<Utc>) -> String {
 
 /// The same query started by Cloud Scheduler, or what keeps that from carrying everything asked for.
 pub fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Result<Choice, String> {
-    let name = form.name.trim().replace(
+    let name = form.name.shown().trim().replace(
         |c: char| !c.is_ascii_alphanumeric() && c != '_' && !(form.has("vars") && "${}".contains(c)),
         "-",
     );
-    let mut other = Form { file: form.file.clone(), ..Form::new(Kind::SchedulerQuery, &name) };
+    let mut other = Form { file: form.file.clone(), ..Form::new(Kind::SchedulerQuery, name) };
     for (flag, value) in form.values.iter().filter(|(flag, _)| !matches!(*flag, "approximate" | "split")) {
         let flag = match *flag {
             "location" => "query-location",
@@ -64,7 +65,7 @@ pub fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Result<Choice, Stri
             same => same,
         };
         let flag = Kind::SchedulerQuery.flag(flag).ok_or(format!("it has no `--{flag}`"))?;
-        other = other.with(flag.name, value);
+        other = other.with(flag.name, value.clone());
     }
     let data_location = form.raw("location").unwrap_or_default().to_ascii_lowercase();
     let nearby = if data_location.starts_with("eu") { "europe-west1" } else { "us-central1" };
@@ -79,16 +80,20 @@ pub fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Result<Choice, Stri
     }
     let mut description =
         "Cloud Scheduler starts the query, at the times that were asked for all year".to_owned();
-    let mut query = transfer_job::read_sql(form).map_err(|refusal| refusal.message)?;
+    let mut query = transfer_job::read_sql(form)
+        .map_err(|refusal| refusal.message)?
+        .shown()
+        .unwrap_or_default()
+        .to_owned();
     while let Some((parameter, replacement)) = google_api::run_parameter(&query, form.raw("time-zone")) {
-        let uses: Vec<_> = crate::sql::tokens(&query)
+        let uses: Vec<_> = crate::job::sql::tokens(&query)
             .filter(|(token, _)| token.eq_ignore_ascii_case(parameter))
             .map(|(_, span)| span)
             .collect();
         uses.into_iter().rev().for_each(|span| query.replace_range(span, &replacement));
         description += &format!("; `{parameter}` becomes `{replacement}`");
         other.values.retain(|(flag, _)| *flag != "sql-file");
-        other = other.with("sql", &query);
+        other = other.with("sql", query.as_str());
     }
     if !placeholders.is_empty() {
         description += &format!(" (fill in {})", placeholders.join(" and "));

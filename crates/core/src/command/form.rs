@@ -1,15 +1,17 @@
 //! What a person asked a builder for, as text, from the command line or the page.
 
-use std::time::Duration;
+use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
 
 use super::flags::{Flag, Input, Prominence};
+use super::refusal::{Refusal, refuse};
 use super::tables;
-use crate::job::{Field, Pairs, Value};
+use crate::explain::rfc3339_utc;
+use crate::job::formats::{Command, gcloud};
+use crate::job::{Body, Field, Job, Pair, Setting, Target, Text, Type, Value};
 use crate::parse::parse;
 use crate::service::Service;
-use crate::write::{Command, Refusal, refuse, variables};
 use crate::zone::Zone;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,27 +89,31 @@ impl Kind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Form {
     pub kind: Kind,
-    pub name: String,
+    pub name: Text,
     /// By flag name, in order. A switch that is on has an empty value.
-    pub values: Vec<(&'static str, String)>,
+    pub values: Vec<(&'static str, Text)>,
     /// The contents of the file that the form's one [`Input::File`] flag names.
     pub file: Option<Vec<u8>>,
 }
 
 impl Form {
-    pub fn new(kind: Kind, name: &str) -> Self {
+    pub fn new(kind: Kind, name: impl Into<Text>) -> Self {
         Self { kind, name: name.into(), values: Vec::new(), file: None }
     }
 
     /// Sets a flag, in place of any earlier value.
-    pub fn with(mut self, flag: &'static str, value: &str) -> Self {
+    pub fn with(mut self, flag: &'static str, value: impl Into<Text>) -> Self {
         self.values.retain(|(name, _)| *name != flag);
         self.values.push((flag, value.into()));
         self
     }
 
+    pub(super) fn value(&self, flag: &str) -> Option<&Text> {
+        self.values.iter().rfind(|(name, _)| *name == flag).map(|(_, value)| value)
+    }
+
     pub fn raw(&self, flag: &str) -> Option<&str> {
-        self.values.iter().rfind(|(name, _)| *name == flag).map(|(_, value)| value.as_str())
+        self.value(flag).map(Text::shown)
     }
 
     pub fn has(&self, flag: &str) -> bool {
@@ -116,11 +122,12 @@ impl Form {
 
     /// The `cronvoy` command that asks for this.
     pub fn to_command(&self) -> Command {
-        let mut command = Command::new(format!("cronvoy {}", self.kind.subcommand())).named(&self.name);
+        let mut command =
+            Command::new(format!("cronvoy {}", self.kind.subcommand())).named(self.name.clone());
         for (name, value) in &self.values {
             match self.kind.flag(name).map(|flag| flag.input) {
                 Some(Input::Switch) => command.switch(name),
-                _ => command.flag(name, value),
+                _ => command.flag(name, value.clone()),
             }
         }
         command
@@ -131,153 +138,126 @@ impl Form {
     }
 
     pub(super) fn check(&self) -> Result<(), Refusal> {
-        if self.name.trim().is_empty() {
+        if self.name.shown().trim().is_empty() {
             return refuse(Field::Name, "the job needs a name", "");
         }
         let is_missing = |flag: &&Flag| {
             flag.prominence == Prominence::Required
                 && self.raw(flag.name).is_none_or(|value| value.trim().is_empty())
         };
-        if let Some(flag) = self.kind.flags().find(is_missing) {
-            return refuse(
-                flag.field,
-                format!("`--{}` needs a value, such as `{}`", flag.name, flag.example),
-                "",
-            );
-        }
-        let values = self
-            .values
-            .iter()
-            .map(|(flag, value)| (self.field(flag), value))
-            .chain([(Field::Name, &self.name)]);
-        match values.into_iter().find(|(_, value)| variables::has_any(value)) {
-            Some((field, _)) => {
-                refuse(field, "the value holds a Unicode noncharacter (U+FDD0 or U+FDD1)", "")
+        match self.kind.flags().find(is_missing) {
+            Some(flag) => {
+                refuse(flag.field, format!("`--{}` needs a value, such as `{}`", flag.name, flag.example), "")
             }
             None => Ok(()),
         }
     }
 
-    fn marked(&self, value: &str, takes_variables: bool) -> String {
-        if takes_variables && self.has("vars") { variables::mark(value) } else { value.into() }
+    fn marked(&self, value: Text, takes_variables: bool) -> Text {
+        if takes_variables && self.has("vars") { value.with_variables() } else { value }
     }
 
-    pub(super) fn job_name(&self) -> String {
-        self.marked(self.name.trim(), true)
+    pub(super) fn job_name(&self) -> Text {
+        self.marked(self.name.piece(self.name.shown().trim()), true)
     }
 
     /// A one-line value without its padding, and with its variables if they were asked for.
-    pub(super) fn line(&self, flag: &str) -> Value<String> {
+    pub(super) fn line(&self, flag: &str) -> Value<Text> {
         let takes_variables = self.kind.flag(flag).is_some_and(|flag| flag.takes_variables);
-        self.raw(flag)
-            .map(str::trim)
-            .filter(|value| !value.is_empty())
+        let trimmed = self.value(flag).map(|value| value.piece(value.shown().trim()));
+        trimmed
+            .filter(|value| !value.shown().is_empty())
             .map(|value| self.marked(value, takes_variables))
             .into()
     }
 
-    fn parsed<T>(&self, flag: &str, parse: impl Fn(&str) -> Result<T, String>) -> Result<Value<T>, Refusal> {
-        match self.line(flag).text().map(parse).transpose() {
-            Ok(value) => Ok(value.into()),
-            Err(message) => refuse(self.field(flag), message, ""),
+    /// A job with its name, and each setting that the form has under the client's own flag.
+    pub(super) fn job(&self, target: Target) -> Result<Job, Refusal> {
+        let mut job = Job { target, name: Value::Given(self.job_name()), ..Job::default() };
+        for row in target.rows() {
+            let flag = &row.spelling(target).flag.replace('_', "-");
+            let (Some(value), Some(_)) = (self.value(flag), self.kind.flag(flag)) else { continue };
+            let setting = match (row.holds, self.line(flag)) {
+                (Type::Switch, _) => Value::Given(Setting::Switch(true)),
+                (Type::Pairs, _) => self.pairs(flag)?.map(Setting::Pairs),
+                (Type::Time, _) => self.time(flag)?.map(|time| Setting::Text(rfc3339_utc(time).into())),
+                (_, Value::Absent | Value::Unresolved) => continue,
+                // Findings point into these as they were typed.
+                _ if matches!(row.field, Field::Schedule | Field::Description) => {
+                    Value::Given(Setting::Text(value.clone()))
+                }
+                (_, Value::Given(line)) => row.parse(&line).or_else(|cause| refuse(row.field, cause, ""))?,
+            };
+            job.set(row.field, setting);
         }
-    }
-
-    pub(super) fn duration(&self, flag: &str) -> Result<Value<Duration>, Refusal> {
-        self.parsed(flag, crate::duration::parse)
-    }
-
-    pub(super) fn integer(&self, flag: &str) -> Result<Value<i64>, Refusal> {
-        self.parsed(flag, |text| text.parse().map_err(|_| format!("`{text}` is not a whole number")))
+        Ok(job)
     }
 
     /// A time with an offset, or a local one in the form's own zone.
     pub(super) fn time(&self, flag: &str) -> Result<Value<DateTime<Utc>>, Refusal> {
-        self.parsed(flag, |text| {
-            let ending_with = |end: &str| DateTime::parse_from_rfc3339(&[text, end].concat()).ok();
-            if let Some(time) = ending_with("") {
-                return Ok(time.to_utc());
-            }
-            let wall = ["Z", ":00Z", "T00:00:00Z"]
-                .into_iter()
-                .find_map(ending_with)
-                .ok_or(format!("`{text}` is not a time; expected a form such as `2027-03-01T09:00:00Z`"))?
-                .timestamp();
-            let (name, schedule) = (self.line("time-zone"), self.raw("schedule").unwrap_or_default());
-            let in_schedule = || Some(&schedule[parse(schedule, Service::BigQuery).ok()?.zone?]);
-            let name = name.text().or_else(in_schedule).ok_or(format!(
-                "`{text}` has no offset; add one, such as `Z` or `+01:00`, or give `--time-zone`"
-            ))?;
-            let zone = Zone::get(name).ok_or(format!("`{name}` is not a time zone"))?;
-            let first = zone.at(zone.first_instant_at(wall));
-            let later = zone.period_at(zone.period_at(first.timestamp).end);
-            match first {
-                _ if first.wall() != wall => Err(format!("the clocks in {name} skip `{text}`")),
-                _ if wall - i64::from(later.offset) >= later.start && later.start > first.timestamp => {
-                    Err(format!("`{text}` happens twice in {name}; add its offset"))
-                }
-                _ => DateTime::from_timestamp(first.timestamp, 0).ok_or(format!("`{text}` is out of range")),
-            }
-        })
+        let (written, zone) = (self.line(flag), self.line("time-zone"));
+        if written.is_unresolved() || zone.is_unresolved() {
+            return Ok(written.and_then(|_| Value::Unresolved));
+        }
+        let schedule = self.raw("schedule").unwrap_or_default();
+        let in_schedule = || Some(&schedule[parse(schedule, Service::BigQuery).ok()?.zone?]);
+        match written.text().map(|text| read_time(text, zone.text().or_else(in_schedule))).transpose() {
+            Ok(time) => Ok(time.into()),
+            Err(cause) => refuse(self.field(flag), cause, ""),
+        }
     }
 
     /// The text of an inline flag, or the contents of its file flag.
-    pub(super) fn bytes(&self, inline: &str, from_file: &str) -> Result<Value<Vec<u8>>, Refusal> {
-        match (self.raw(inline), self.has(from_file)) {
+    pub(super) fn body(&self, inline: &str, from_file: &str) -> Result<Value<Body>, Refusal> {
+        match (self.value(inline), self.has(from_file)) {
             (Some(_), true) => {
                 refuse(self.field(inline), format!("give `--{inline}` or `--{from_file}`, not both"), "")
             }
-            (None, true) => Ok(self.file.clone().into()),
-            (text, _) => Ok(text.filter(|text| !text.is_empty()).map(|text| text.as_bytes().to_vec()).into()),
+            (None, true) => {
+                Ok(self.file.clone().map_or(Value::Unresolved, |bytes| Value::Given(bytes.into())))
+            }
+            (text, _) => Ok(text.filter(|text| !text.shown().is_empty()).cloned().map(Body::Text).into()),
         }
     }
 
     /// The pairs of every use of a flag, in gcloud's `A=1,B=2` syntax or, for tasks, as one `A: 1` each.
-    pub(super) fn pairs(&self, flag: &str) -> Result<Pairs, Refusal> {
+    pub(super) fn pairs(&self, flag: &str) -> Result<Value<Vec<Pair>>, Refusal> {
         let field = self.field(flag);
-        let is_header = field == Field::Headers;
-        let mut pairs: Vec<(String, Value<String>)> = Vec::new();
-        let mut positions = std::collections::BTreeMap::new();
-        for (_, argument) in self.values.iter().filter(|(name, value)| *name == flag && !value.is_empty()) {
-            let (items, link) = if self.kind == Kind::Task {
-                (vec![argument.clone()], ':')
-            } else {
-                (list_items(argument), '=')
-            };
+        let link = if self.kind == Kind::Task { ':' } else { '=' };
+        let (mut pairs, mut positions) = (Vec::<Pair>::new(), BTreeMap::new());
+        for (_, argument) in
+            self.values.iter().filter(|(name, value)| *name == flag && !value.shown().is_empty())
+        {
+            let items =
+                if self.kind == Kind::Task { vec![argument.shown()] } else { list_items(argument.shown()) };
             for item in items {
-                let Some((key, value)) = item.split_once(link).filter(|(key, _)| !key.trim().is_empty())
-                else {
-                    return refuse(field, format!("each of `--{flag}` is written `KEY{link}VALUE`"), "");
+                let (key, value) = item.split_once(link).unwrap_or(("", item));
+                if argument.piece(if key.is_empty() { item } else { key }).has_unknown() {
+                    return Ok(Value::Unresolved);
+                }
+                let pair = match field {
+                    _ if key.trim().is_empty() => {
+                        Err(format!("each of `--{flag}` is written `KEY{link}VALUE`"))
+                    }
+                    Field::Headers => header(
+                        key.trim(),
+                        self.marked(argument.piece(value.trim_matches([' ', '\t'])), true),
+                        link,
+                    ),
+                    _ => Ok(Pair::new(key, argument.piece(value))),
                 };
-                let (key, value) =
-                    if is_header { (key.trim(), value.trim_matches([' ', '\t'])) } else { (key, value) };
-                if is_header
-                    && !key
-                        .bytes()
-                        .all(|byte| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte))
-                {
-                    return refuse(
-                        field,
-                        format!("a header's name has no spaces or colons; write `KEY{link}VALUE`"),
-                        "",
-                    );
-                }
-                if is_header && value.contains(['\r', '\n']) {
-                    return refuse(
-                        field,
-                        format!("the `{key}` header has a line break, which HTTP does not allow"),
-                        "",
-                    );
-                }
-                let value = Value::Known(self.marked(value, is_header));
-                let position = *positions
-                    .entry(if is_header { key.to_ascii_lowercase() } else { key.into() })
-                    .or_insert(pairs.len());
-                match pairs.get(position) {
-                    None => pairs.push((key.into(), value)),
-                    Some((_, earlier)) if *earlier == value => {}
+                let pair = pair.or_else(|cause| refuse(field, cause, ""))?;
+                let same_key =
+                    if field == Field::Headers { pair.key.to_ascii_lowercase() } else { pair.key.clone() };
+                match pairs.get(*positions.entry(same_key).or_insert(pairs.len())) {
+                    None => pairs.push(pair),
+                    Some(earlier) if earlier.value == pair.value => {}
                     Some(_) => {
-                        return refuse(field, format!("`{key}` is given twice, with different values"), "");
+                        return refuse(
+                            field,
+                            format!("`{}` is given twice, with different values", pair.key),
+                            "",
+                        );
                     }
                 }
             }
@@ -286,20 +266,51 @@ impl Form {
     }
 }
 
-/// Splits at commas, or at the separator that a leading `^SEP^` names. What has no `=` cannot be a pair,
-/// so it belongs to the value before it.
-fn list_items(argument: &str) -> Vec<String> {
-    let named = argument
-        .strip_prefix('^')
-        .and_then(|rest| rest.split_once('^'))
-        .filter(|(separator, _)| !separator.is_empty());
-    let (separator, list) = named.unwrap_or((",", argument));
-    let mut items: Vec<String> = Vec::new();
-    for piece in list.strip_suffix(separator).unwrap_or(list).split(separator) {
-        match items.last_mut() {
-            Some(last) if !piece.contains('=') => last.extend([separator, piece]),
-            _ => items.push(piece.into()),
-        }
+fn header(name: &str, value: Text, link: char) -> Result<Pair, String> {
+    if !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte)) {
+        return Err(format!("a header's name has no spaces or colons; write `KEY{link}VALUE`"));
     }
+    if value.shown().contains(['\r', '\n']) {
+        return Err(format!("the `{name}` header has a line break, which HTTP does not allow"));
+    }
+    Ok(Pair::new(name, value))
+}
+
+/// The items of gcloud's list. What has no `=` cannot be a pair, so it belongs to the value before it.
+fn list_items(argument: &str) -> Vec<&str> {
+    let (separator, list) = gcloud::split_separator(argument);
+    let list = list.strip_suffix(separator).unwrap_or(list);
+    let (mut items, mut start, mut at) = (Vec::new(), 0, 0);
+    for piece in list.split(separator) {
+        if at > 0 && piece.contains('=') {
+            items.push(&list[start..at - separator.len()]);
+            start = at;
+        }
+        at += piece.len() + separator.len();
+    }
+    items.push(&list[start..]);
     items
+}
+
+fn read_time(text: &str, zone: Option<&str>) -> Result<DateTime<Utc>, String> {
+    let ending_with = |end: &str| DateTime::parse_from_rfc3339(&[text, end].concat()).ok();
+    if let Some(time) = ending_with("") {
+        return Ok(time.to_utc());
+    }
+    let wall = ["Z", ":00Z", "T00:00:00Z"].into_iter().find_map(ending_with);
+    let wall = wall
+        .ok_or(format!("`{text}` is not a time; expected a form such as `2027-03-01T09:00:00Z`"))?
+        .timestamp();
+    let name = zone
+        .ok_or(format!("`{text}` has no offset; add one, such as `Z` or `+01:00`, or give `--time-zone`"))?;
+    let zone = Zone::get(name).ok_or(format!("`{name}` is not a time zone"))?;
+    let first = zone.at(zone.first_instant_at(wall));
+    let later = zone.period_at(zone.period_at(first.timestamp).end);
+    if first.wall() != wall {
+        return Err(format!("the clocks in {name} skip `{text}`"));
+    }
+    if wall - i64::from(later.offset) >= later.start && later.start > first.timestamp {
+        return Err(format!("`{text}` happens twice in {name}; add its offset"));
+    }
+    DateTime::from_timestamp(first.timestamp, 0).ok_or(format!("`{text}` is out of range"))
 }

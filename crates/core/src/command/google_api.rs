@@ -1,91 +1,64 @@
 //! The requests that start a Cloud Run job, a workflow or a query.
 
-use super::scheduler_job::{add_content_type, lowercased_place};
-use super::transfer_job::{Destination, read_sql};
+use serde_json::json;
+
+use super::refusal::{Refusal, refuse};
+use super::scheduler_job::lowercased_place;
+use super::transfer_job::{read_destination, read_sql};
 use super::{Form, Kind};
-use crate::job::{Field, Http, Token, Value};
+use crate::job::{Body, Field, Job, Part, Text, Value, sql};
 use crate::rules::bigquery::unrendered_template;
-use crate::sql;
-use crate::write::bq::json;
-use crate::write::variables::{self, Piece};
-use crate::write::{Refusal, refuse};
 
 const LARGEST_ARGUMENT: usize = 32 * 1024;
 
-pub fn request(form: &Form) -> Result<Http, Refusal> {
-    let project = path_part(form.line("project"), Field::Project)?;
-    let target = |flag: &str| {
+/// Gives a job the address and the body of the form's API.
+pub(super) fn aim(form: &Form, job: &mut Job) -> Result<(), Refusal> {
+    let project = path_part(&job.project, Field::Project)?;
+    let target = |pattern: &str, flag: &str| {
         let region =
-            form.line("region").known().or(form.line("location").known()).cloned().map(lowercased_place);
-        let name = form.line(flag).known().cloned().unwrap_or(form.job_name());
-        Ok::<_, Refusal>((
-            path_part(region.into(), Field::TargetLocation)?,
-            path_part(Value::Known(name), Field::Uri)?,
-        ))
+            if form.has("region") { form.line("region").map(lowercased_place) } else { job.location.clone() };
+        let name = if form.has(flag) { form.line(flag) } else { job.name.clone() };
+        let (region, name) = (path_part(&region, Field::TargetLocation)?, path_part(&name, Field::Uri)?);
+        Ok::<_, Refusal>(Text::format(pattern, &[&project, &region, &name]))
     };
     let (uri, body) = match form.kind {
-        Kind::RunJob => {
-            let (region, job) = target("job")?;
-            (run_job_uri(&project, &region, &job), None)
-        }
+        Kind::RunJob => (
+            target("https://run.googleapis.com/v2/projects/{}/locations/{}/jobs/{}:run", "job")?,
+            Value::Absent,
+        ),
         Kind::Workflow => {
-            let (region, workflow) = target("workflow")?;
-            let uri = format!(
-                "https://workflowexecutions.googleapis.com/v1/projects/{project}/locations/{region}/workflows/{workflow}/executions"
-            );
-            (uri, workflow_body(form)?)
+            let pattern = "https://workflowexecutions.googleapis.com/v1/projects/{}/locations/{}/workflows/{}/executions";
+            (target(pattern, "workflow")?, workflow_body(form)?)
         }
         _ => (
-            format!("https://bigquery.googleapis.com/bigquery/v2/projects/{project}/jobs"),
-            Some(query_body(form, &project)?),
+            Text::format("https://bigquery.googleapis.com/bigquery/v2/projects/{}/jobs", &[&project]),
+            query_body(form, &project)?,
         ),
     };
-    Ok(oauth_post(uri, body, form.line("oauth-service-account-email")))
-}
-
-pub fn run_job_uri(project: &str, region: &str, job: &str) -> String {
-    format!("https://run.googleapis.com/v2/projects/{project}/locations/{region}/jobs/{job}:run")
-}
-
-pub fn oauth_post(uri: String, body: Option<String>, account: Value<String>) -> Http {
-    let mut request = Http {
-        uri: Value::Known(uri),
-        method: "POST".into(),
-        body: body.map(String::into_bytes).into(),
-        token: Value::Known(Token::OAuth { account, scope: Value::Absent }),
-        ..Http::default()
-    };
-    add_content_type(&mut request);
-    request
+    (job.uri, job.body) = (Value::Given(uri), body.map(Body::Text));
+    Ok(())
 }
 
 /// A value that goes into an address, where other characters would change what is called.
-pub fn path_part(value: Value<String>, field: Field) -> Result<String, Refusal> {
-    let value = value.known().cloned().unwrap_or_default();
-    let text = variables::pieces(&value)
-        .filter_map(|piece| if let Piece::Text(text) = piece { Some(text) } else { None });
-    let wrong = text.flat_map(str::chars).find(|c| !c.is_ascii_alphanumeric() && !"-_.:".contains(*c));
-    match wrong {
-        Some(wrong) => {
-            let help = if wrong == '$' { "add `--vars` to keep it as a variable" } else { "" };
-            refuse(
-                field,
-                format!(
-                    "`{}` is not a valid id: it holds `{}`",
-                    variables::display(&value),
-                    wrong.escape_debug()
-                ),
-                help,
-            )
-        }
-        None => Ok(value),
-    }
+fn path_part(value: &Value<Text>, field: Field) -> Result<Text, Refusal> {
+    let value = value.given().cloned().unwrap_or_else(Text::unknown);
+    let literals =
+        value.parts().filter_map(|part| if let Part::Literal(text) = part { Some(text) } else { None });
+    let Some(wrong) =
+        literals.flat_map(str::chars).find(|c| !c.is_ascii_alphanumeric() && !"-_.:".contains(*c))
+    else {
+        return Ok(value);
+    };
+    let help = if wrong == '$' { "add `--vars` to keep it as a variable" } else { "" };
+    refuse(field, format!("`{value}` is not a valid id: it holds `{}`", wrong.escape_debug()), help)
 }
 
 /// The API takes the argument as JSON inside a string.
-fn workflow_body(form: &Form) -> Result<Option<String>, Refusal> {
-    let Some(argument) = form.raw("argument").filter(|argument| !argument.trim().is_empty()) else {
-        return Ok(None);
+fn workflow_body(form: &Form) -> Result<Value<Text>, Refusal> {
+    let argument = match form.value("argument").map(Text::literal) {
+        Some(Some(argument)) if !argument.trim().is_empty() => argument,
+        Some(None) => return Ok(Value::Unresolved),
+        _ => return Ok(Value::Absent),
     };
     if let Err(error) = serde_json::from_str::<serde::de::IgnoredAny>(argument) {
         return refuse(Field::Body, format!("the argument is not JSON: {error}"), "");
@@ -97,53 +70,54 @@ fn workflow_body(form: &Form) -> Result<Option<String>, Refusal> {
             "store the data elsewhere, and pass its address",
         );
     }
-    Ok(Some(format!("{{\"argument\":{}}}", json(argument))))
+    Ok(json!({ "argument": argument }).to_string().as_str().into())
 }
 
 /// There is no job id: a fixed one would work only once.
-fn query_body(form: &Form, project: &str) -> Result<String, Refusal> {
-    let query = read_sql(form)?;
-    if let Some((parameter, replacement)) = run_parameter(&query, form.line("time-zone").text()) {
+fn query_body(form: &Form, project: &Text) -> Result<Value<Text>, Refusal> {
+    let mut query = Job { sql: read_sql(form)?, ..Job::default() };
+    let Some(sql) = query.sql.text().map(str::to_owned) else { return Ok(Value::Unresolved) };
+    if let Some((parameter, replacement)) = run_parameter(&sql, form.line("time-zone").text()) {
         let message = format!(
             "`{parameter}` exists only in a scheduled query, and this query is started by Cloud Scheduler"
         );
         return refuse(Field::Sql, message, format!("write `{replacement}`"));
     }
-    if let Some(finding) = unrendered_template::check_sql(&query).filter(|finding| finding.is_error()) {
+    if let Some(finding) = unrendered_template::check_sql(&sql).filter(|finding| finding.is_error()) {
         return Err(Box::new(finding));
     }
-    let mut settings = format!("\"query\":{},\"useLegacySql\":false", json(&query));
-    if let Some(Destination { project: own_project, dataset, table, write_mode }) =
-        Destination::read(form, &query)?
-    {
-        if table.contains(['{', '}']) {
-            return refuse(
-                Field::Table,
-                "only a scheduled query fills in a table template",
-                "name the table in the SQL, or use `cronvoy bq query`",
-            );
-        }
-        let project = json(own_project.as_deref().unwrap_or(project));
-        let table = format!(
-            "{{\"projectId\":{project},\"datasetId\":{},\"tableId\":{}}}",
-            json(&dataset),
-            json(&table)
-        );
-        settings += &format!(",\"destinationTable\":{table},\"writeDisposition\":\"{write_mode}\"");
+    read_destination(form, &mut query)?;
+    if query.table.shown().is_some_and(|table| table.contains(['{', '}'])) {
+        let help = "name the table in the SQL, or use `cronvoy bq query`";
+        return refuse(Field::Table, "only a scheduled query fills in a table template", help);
     }
+
+    // The values may hold variables, so the JSON is put together as text.
+    let filled = |pattern: &str, values: &[&Text]| {
+        let strings: Vec<Text> = values.iter().map(|value| value.to_json()).collect();
+        Text::format(pattern, &strings.iter().collect::<Vec<_>>())
+    };
+    let destination = match [&query.dataset, &query.table, &query.write_mode].map(Value::given) {
+        [Some(dataset), Some(table), Some(mode)] => filled(
+            r#","destinationTable":{"projectId":{},"datasetId":{},"tableId":{}},"writeDisposition":{}"#,
+            &[query.dataset_project.given().unwrap_or(project), dataset, table, mode],
+        ),
+        [None, None, None] => Text::default(),
+        _ => return Ok(Value::Unresolved),
+    };
     let reference = match form.line("query-location") {
-        Value::Absent => String::new(),
-        location => format!(
-            "\"jobReference\":{{\"projectId\":{},\"location\":{}}},",
-            json(project),
-            json(&path_part(location, Field::TargetLocation)?)
+        Value::Absent => Text::default(),
+        place => filled(
+            r#""jobReference":{"projectId":{},"location":{}},"#,
+            &[project, &path_part(&place, Field::TargetLocation)?],
         ),
     };
-    Ok(format!("{{{reference}\"configuration\":{{\"query\":{{{settings}}}}}}}"))
+    let pattern = r#"{{}"configuration":{"query":{"query":{},"useLegacySql":false{}}}}"#;
+    Ok(Value::Given(Text::format(pattern, &[&reference, &Text::from(sql).to_json(), &destination])))
 }
 
 /// A scheduled query's parameter that the SQL uses, and what stands in for it elsewhere.
-pub fn run_parameter(query: &str, zone: Option<&str>) -> Option<(&'static str, String)> {
+pub(super) fn run_parameter(query: &str, zone: Option<&str>) -> Option<(&'static str, String)> {
     let today = format!("CURRENT_DATE({})", zone.map(|zone| format!("'{zone}'")).unwrap_or_default());
     [("@run_date", today), ("@run_time", "CURRENT_TIMESTAMP()".into())]
         .into_iter()

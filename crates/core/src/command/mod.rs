@@ -3,8 +3,8 @@
 mod choices;
 pub mod flags;
 mod form;
-pub mod google_api;
-mod hide_variables;
+mod google_api;
+pub(crate) mod refusal;
 pub(crate) mod run_date;
 mod scheduler_job;
 mod summary;
@@ -18,11 +18,13 @@ pub use summary::{Summary, TWICE_MAKES_TWO, Timeline};
 
 use crate::convert::{self, Conversion, Fidelity, Side, To};
 use crate::finding::{Finding, RuleDoc, Severity};
-use crate::job::{Field, Job, Value};
+use crate::job::formats::{Command, bq, gcloud, terraform};
+use crate::job::{Field, Job, Text, Value};
 use crate::parse::{DepartureKind, Format, Stance};
 use crate::rules::{self, Context, schedule::too_frequent, zone};
 use crate::service::Service;
-use crate::write::{Command, Refusal, bq, gcloud, refuse, terraform, variables};
+use refusal::{Refusal, refuse};
+
 use crate::{explain, words};
 
 pub(crate) static INEXACT: RuleDoc = RuleDoc {
@@ -38,7 +40,7 @@ pub(crate) static INEXACT: RuleDoc = RuleDoc {
 
 #[derive(Clone, Debug, Default)]
 pub struct Built {
-    /// What to paste. `None` if any finding is an error.
+    /// What to paste. `None` if any finding is an error, or the form leaves a part of the job unknown.
     pub text: Option<String>,
     /// The jobs that it creates.
     pub jobs: Vec<Job>,
@@ -68,8 +70,8 @@ impl Choice {
 pub fn build(form: &Form, now: DateTime<Utc>) -> Built {
     let mut built = attempt(form, now);
     let is_about_timing = |finding: &&mut Finding| finding.is_error() && finding.field == Field::Schedule;
-    if let (Some(_), Some(finding)) =
-        (built.asked.transfer(), built.findings.iter_mut().find(is_about_timing))
+    if built.asked.is_transfer()
+        && let Some(finding) = built.findings.iter_mut().find(is_about_timing)
         && let Some(zone) = Context::new(&built.asked, now).timing().map(|timing| timing.zone.clone())
     {
         built.choices = choices::approximations(form, &zone, now);
@@ -95,9 +97,7 @@ fn attempt(form: &Form, now: DateTime<Utc>) -> Built {
     });
     built.findings.extend(result.err().map(|refusal| *refusal));
     built.findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
-    for finding in &mut built.findings {
-        finding.message = variables::display(&finding.message);
-    }
+
     if built.findings.iter().any(Finding::is_error) {
         built = Built { asked: built.asked, findings: built.findings, ..Built::default() };
     }
@@ -106,7 +106,7 @@ fn attempt(form: &Form, now: DateTime<Utc>) -> Built {
 
 fn build_job(form: &Form, now: DateTime<Utc>, built: &mut Built) -> Result<(), Refusal> {
     let job = if form.kind.is_scheduler() { scheduler_job::read(form)? } else { transfer_job::read(form)? };
-    built.asked = hide_variables::in_job(&job);
+    built.asked = job.clone();
     let context = Context::new(&built.asked, now);
     built.findings = explain::findings(&context);
     if !context.is_ambiguous() && !context.zone_is_wrong {
@@ -118,42 +118,49 @@ fn build_job(form: &Form, now: DateTime<Utc>, built: &mut Built) -> Result<(), R
         .iter_mut()
         .filter(|finding| finding.field == Field::EndTime)
         .for_each(|finding| finding.severity = Severity::Error);
-    built.findings.extend(job.request().and_then(rules::job::json_content_type::check_nearly_json));
+    built.findings.extend(rules::job::json_content_type::check_nearly_json(&job));
     if built.findings.iter().any(Finding::is_error) {
         return Ok(());
     }
 
+    // A transfer's times depend on the zone that they are moved from.
+    if job.is_transfer() && job.time_zone.is_unresolved() {
+        built.jobs = vec![Job {
+            schedule: job.schedule.clone().and_then(|_| Value::Unresolved),
+            time_zone: Value::Absent,
+            ..job
+        }];
+        return Ok(());
+    }
     let conversion = context.parsed().map(|_| fit_schedule(form, &context)).transpose()?;
     built.jobs = vec![job.clone()];
     if let Some(conversion) = &conversion {
         built.findings.extend(conversion_findings(&context, conversion));
         built.is_reshaped = conversion.is_reshaped;
         built.jobs = one_job_a_line(&job, &context, &conversion.lines);
-        let last_name =
-            built.jobs.last().and_then(|job| job.name.text()).filter(|name| !variables::has_any(name));
+        // The number of the last part may make the name too long.
         built
             .findings
-            .extend(last_name.filter(|_| form.kind.is_scheduler()).and_then(rules::job::job_name::check_id));
+            .extend(built.jobs.last().and_then(|last| rules::job::job_name::check(&Context::new(last, now))));
+    }
+    if job.unknown_fields().next().is_some() {
+        return Ok(());
     }
     let body_file = form.raw("message-body-from-file");
     built.text = Some(match (form.raw("as") == Some("terraform"), form.has("upsert")) {
         (true, true) => return refuse(Field::Target, "give `--as terraform` or `--upsert`, not both", ""),
         (true, false) => {
             let mut file = terraform::File::default();
-            built.jobs.iter().try_for_each(|job| file.add(job, None))?;
-            file.render(&built.jobs)
+            built.jobs.iter().try_for_each(|job| file.add(job))?;
+            file.render()
         }
         (false, true) => {
-            let scripts = built.jobs.iter().map(|job| gcloud::upsert(gcloud::Source { job, body_file }));
+            let scripts = built.jobs.iter().map(|job| gcloud::upsert(job, body_file));
             scripts.collect::<Result<Vec<_>, _>>()?.join(" &&\n")
         }
         (false, false) => {
             let create = |job| {
-                if form.kind.is_scheduler() {
-                    gcloud::create(gcloud::Source { job, body_file })
-                } else {
-                    bq::create(job)
-                }
+                if form.kind.is_scheduler() { gcloud::create(job, body_file) } else { bq::create(job) }
             };
             built.commands = built.jobs.iter().map(create).collect::<Result<_, _>>()?;
             built.commands.iter().map(|command| command.to_lines("")).collect::<Vec<_>>().join("\n\n")
@@ -178,7 +185,7 @@ fn is_settled_by_writing(finding: &Finding, context: &Context<'_>) -> bool {
 
 /// The schedule as its service will take it: as written if that is documented, else converted.
 pub fn fit(context: &Context<'_>) -> Result<Conversion, convert::NoEquivalent> {
-    let (Some(parsed), Some(timing)) = (context.parsed(), context.timing()) else {
+    let (Some(parsed), Some(timing)) = (context.parsed(), context.timing_or_utc()) else {
         return Err("the schedule or its zone cannot be read".to_owned().into());
     };
     let service = context.service;
@@ -277,12 +284,15 @@ pub fn one_job_a_line(job: &Job, context: &Context<'_>, lines: &[String]) -> Vec
         context.zone_setting().is_some() || context.zone_in_text().is_some() || job.implied_zone.is_some();
     let zone = context.zone.as_ref().filter(|_| names_zone).map_or("Etc/UTC", |zone| zone.name());
     let job_for = |(index, line): (usize, &String)| Job {
-        name: job
-            .name
-            .clone()
-            .map(|name| if lines.len() == 1 { name } else { format!("{name}-{}", index + 1) }),
+        name: job.name.clone().map(|name| {
+            if lines.len() == 1 { name } else { Text::format(&format!("{{}}-{}", index + 1), &[&name]) }
+        }),
         schedule: line.as_str().into(),
-        time_zone: if job.service == Service::BigQuery { Value::Absent } else { zone.into() },
+        time_zone: match job.service {
+            Service::BigQuery => Value::Absent,
+            _ if job.time_zone.is_unresolved() => job.time_zone.clone(),
+            _ => zone.into(),
+        },
         ..job.clone()
     };
     lines.iter().enumerate().map(job_for).collect()

@@ -3,12 +3,12 @@
 use crate::convert::compare::shifts;
 use crate::convert::{Conversion, Fidelity};
 use crate::finding::{Finding, RuleDoc, Severity};
-use crate::job::{Field, Transfer};
+use crate::job::table_template::{Part, Template};
+use crate::job::{Field, sql};
 use crate::rules::Context;
 use crate::schedule::{DAY, MINUTES_A_DAY, Times, clock};
-use crate::table_template::{Part, Template};
+use crate::words;
 use crate::zone::Zone;
-use crate::{sql, words};
 
 pub static RULE: RuleDoc = RuleDoc {
     id: "run-date-moves",
@@ -53,8 +53,7 @@ pub fn check(context: &Context<'_>, conversion: &Conversion) -> Vec<Finding> {
     );
     let mut findings = Vec::new();
 
-    if let Some(span) = context.query_param(Transfer::SQL).known().and_then(|query| sql::find_utc_date(query))
-    {
+    if let Some(span) = context.of_query(&context.job.sql).and_then(sql::find_utc_date) {
         // An approximate run may cross midnight on the local clock too, for part of the year.
         let keeps_local_date =
             !is_approximate || real.iter().all(|real| changing_date(shift - real, 0).is_none());
@@ -66,7 +65,7 @@ pub fn check(context: &Context<'_>, conversion: &Conversion) -> Vec<Finding> {
                 .help(format!("write `DATE(@run_time, '{zone}')`, or name `'UTC'` there if that is meant")),
         );
     }
-    let table = context.query_param(Transfer::TABLE).known().copied().unwrap_or_default();
+    let table = context.of_query(&context.job.table).unwrap_or_default();
     // An offset is right if it makes up for the move, or if the move makes no difference to its date.
     let is_wrong = |part: &Part| {
         let Part::RunTime { offset_seconds, .. } = part else { return false };

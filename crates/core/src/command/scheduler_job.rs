@@ -1,147 +1,90 @@
 //! A Cloud Scheduler job from a form.
 
+use super::refusal::{Refusal, refuse};
 use super::{Form, Kind, google_api};
-use crate::job::{Field, Http, Job, PubSub, Retry, Target, Token, Value};
-use crate::retry::{DEFAULT_DOUBLINGS, DEFAULT_MAX_BACKOFF, DEFAULT_MIN_BACKOFF};
-use crate::rules::job::json_content_type::is_untyped_json;
-use crate::service::Service;
-use crate::write::{Refusal, refuse};
+use crate::job::retry::{DEFAULT_DOUBLINGS, DEFAULT_MAX_BACKOFF, DEFAULT_MIN_BACKOFF};
+use crate::job::{Address, Field, Job, Pair, Target, Text, Value};
+use crate::rules::job::json_content_type::{is_json, is_untyped_json};
 
-pub fn read(form: &Form) -> Result<Job, Refusal> {
-    let request = || {
-        let names = RequestFlags {
-            method: "http-method",
-            headers: "headers",
-            body: "message-body",
-            body_file: "message-body-from-file",
-        };
-        read_request(form, form.line(if form.kind == Kind::Http { "uri" } else { "relative-url" }), &names)
-    };
+pub(super) fn read(form: &Form) -> Result<Job, Refusal> {
     let target = match form.kind {
-        Kind::Http => Target::Http(Box::new(request()?)),
-        Kind::AppEngine => Target::AppEngine(Box::new(Http {
-            app_service: form.line("service"),
-            app_version: form.line("version"),
-            ..request()?
-        })),
-        Kind::PubSub if form.has("attempt-deadline") => {
-            return refuse(
-                Field::Deadline,
-                "a Pub/Sub job has no attempt deadline, and gcloud refuses the flag",
-                "",
-            );
-        }
-        Kind::PubSub => {
-            let body = form.bytes("message-body", "message-body-from-file")?;
-            Target::PubSub(Box::new(PubSub {
-                topic: form.line("topic"),
-                body,
-                attributes: form.pairs("attributes")?,
-            }))
-        }
-        _ => Target::Http(Box::new(google_api::request(form)?)),
+        Kind::AppEngine => Target::AppEngine,
+        Kind::PubSub => Target::PubSub,
+        _ => Target::Http,
     };
-    Ok(Job {
-        service: Service::Scheduler,
-        name: Value::Known(form.job_name()),
-        project: form.line("project"),
-        location: form.line("location").map(lowercased_place),
-        description: form.raw("description").filter(|text| !text.is_empty()).map(String::from).into(),
-        schedule: form.raw("schedule").map(String::from).into(),
-        time_zone: form.line("time-zone"),
-        deadline: form.duration("attempt-deadline")?,
-        retry: read_retry(form)?,
-        target,
-        ..Job::default()
-    })
+    if target == Target::PubSub && form.has("attempt-deadline") {
+        return refuse(
+            Field::Deadline,
+            "a Pub/Sub job has no attempt deadline, and gcloud refuses the flag",
+            "",
+        );
+    }
+    let mut job = form.job(target)?;
+    job.location = job.location.map(lowercased_place);
+    job.body = form.body("message-body", "message-body-from-file")?;
+    if matches!(form.kind, Kind::RunJob | Kind::Workflow | Kind::SchedulerQuery) {
+        google_api::aim(form, &mut job)?;
+    }
+    check_body(&job)?;
+    complete_request(&mut job)?;
+    spell_out_backoff(&mut job);
+    Ok(job)
 }
 
 /// Regions are in lower case; variables keep theirs.
-pub fn lowercased_place(place: String) -> String {
-    if crate::write::variables::has_any(&place) || place.contains('$') {
-        place
-    } else {
-        place.to_ascii_lowercase()
+pub(super) fn lowercased_place(place: Text) -> Text {
+    if place.shown().contains('$') { place } else { place.map_literals(str::to_ascii_lowercase) }
+}
+
+/// A body is sent byte for byte, and JSON parsers take neither a byte-order mark nor UTF-16.
+pub(super) fn check_body(job: &Job) -> Result<(), Refusal> {
+    let body = job.body.bytes().unwrap_or_default();
+    let (text, encoding, _) = encoding_rs::UTF_8.decode(body);
+    if is_json(body) || !is_json(text.as_bytes()) || encoding_rs::Encoding::for_bom(body).is_none() {
+        return Ok(());
     }
+    let cause = if encoding == encoding_rs::UTF_8 { "starts with a byte-order mark" } else { "is in UTF-16" };
+    let message = format!("the JSON body {cause}; it would be sent that way, and most receivers refuse it");
+    refuse(Field::Body, message, "save it as UTF-8 without a byte-order mark")
 }
 
-pub struct RequestFlags {
-    pub method: &'static str,
-    pub headers: &'static str,
-    pub body: &'static str,
-    pub body_file: &'static str,
-}
-
-pub fn read_request(form: &Form, uri: Value<String>, flags: &RequestFlags) -> Result<Http, Refusal> {
-    let mut request = Http {
-        method: Value::Known(form.line(flags.method).text().unwrap_or("post").to_ascii_uppercase()),
-        headers: form.pairs(flags.headers)?,
-        body: form.bytes(flags.body, flags.body_file)?,
-        token: read_token(form, uri.text().unwrap_or_default())?,
-        uri,
-        ..Http::default()
-    };
-    add_content_type(&mut request);
-    Ok(request)
-}
-
-pub fn add_content_type(request: &mut Http) {
-    if is_untyped_json(request) {
-        request.headers = Value::Known(
-            [request.headers.entries(), &[("Content-Type".into(), "application/json".into())]].concat(),
-        );
+/// Checks the token, and adds what the service's own defaults would get wrong.
+pub(super) fn complete_request(job: &mut Job) -> Result<(), Refusal> {
+    match (job.oidc_account.is_absent(), job.oauth_account.is_absent()) {
+        (false, false) => {
+            let help = "use OAuth for Google's APIs, and OIDC for everything else";
+            return refuse(Field::OauthAccount, "a request has one token at most", help);
+        }
+        (true, _) if !job.audience.is_absent() => {
+            return refuse(Field::Audience, "an audience needs `--oidc-service-account-email`", "");
+        }
+        (_, true) if !job.scope.is_absent() => {
+            return refuse(Field::Scope, "a scope needs `--oauth-service-account-email`", "");
+        }
+        // The service's default would keep the query string, which the receiver then turns down.
+        (false, _) if job.audience.is_absent() => {
+            job.audience = job.uri.clone().map(|uri| uri.piece(Address::new(uri.shown()).base))
+        }
+        _ => {}
     }
-}
-
-fn read_token(form: &Form, uri: &str) -> Result<Value<Token>, Refusal> {
-    let [oidc, audience, oauth, scope] = [
-        "oidc-service-account-email",
-        "oidc-token-audience",
-        "oauth-service-account-email",
-        "oauth-token-scope",
-    ]
-    .map(|flag| form.line(flag));
-    match (oidc.is_absent(), oauth.is_absent()) {
-        (false, false) => refuse(
-            Field::Account,
-            "a request has one token at most",
-            "use OAuth for Google's APIs, and OIDC for everything else",
-        ),
-        (true, _) if !audience.is_absent() => {
-            refuse(Field::Audience, "an audience needs `--oidc-service-account-email`", "")
-        }
-        (_, true) if !scope.is_absent() => {
-            refuse(Field::Scope, "a scope needs `--oauth-service-account-email`", "")
-        }
-        (false, _) => {
-            // The service's own default would keep the query string, which the receiver then turns down.
-            let audience = audience.text().or(uri.split(['?', '#']).next()).map(String::from).into();
-            Ok(Value::Known(Token::Oidc { account: oidc, audience }))
-        }
-        (_, false) => Ok(Value::Known(Token::OAuth { account: oauth, scope })),
-        _ => Ok(Value::Absent),
+    if is_untyped_json(job) {
+        job.headers =
+            Value::Given([job.headers.entries(), &[Pair::new("Content-Type", "application/json")]].concat());
     }
+    Ok(())
 }
 
-/// Once retries are asked for, the backoff is spelled out, so that the command shows all that decides them.
-fn read_retry(form: &Form) -> Result<Retry, Refusal> {
-    let retry = Retry {
-        count: form.integer("max-retry-attempts")?,
-        duration: form.duration("max-retry-duration")?,
-        min_backoff: form.duration("min-backoff")?,
-        max_backoff: form.duration("max-backoff")?,
-        max_doublings: form.integer("max-doublings")?,
-    };
-    let is_asked_for = retry.count.known().is_some_and(|count| *count != 0)
-        || retry.duration.known().is_some_and(|window| !window.is_zero());
-    Ok(if is_asked_for {
-        Retry {
-            min_backoff: retry.min_backoff.or_default_to(DEFAULT_MIN_BACKOFF).into(),
-            max_backoff: retry.max_backoff.or_default_to(DEFAULT_MAX_BACKOFF).into(),
-            max_doublings: retry.max_doublings.or_default_to(DEFAULT_DOUBLINGS).into(),
-            ..retry
+/// Once retries are asked for, the command shows all that decides them.
+fn spell_out_backoff(job: &mut Job) {
+    fn fill<T>(value: &mut Value<T>, default: T) {
+        if value.is_absent() {
+            *value = Value::Given(default);
         }
-    } else {
-        retry
-    })
+    }
+    let is_counted = job.retry_count.given().is_some_and(|count| *count != 0);
+    if is_counted || job.retry_duration.given().is_some_and(|window| !window.is_zero()) {
+        fill(&mut job.min_backoff, DEFAULT_MIN_BACKOFF);
+        fill(&mut job.max_backoff, DEFAULT_MAX_BACKOFF);
+        fill(&mut job.max_doublings, DEFAULT_DOUBLINGS);
+    }
 }

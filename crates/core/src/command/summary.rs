@@ -2,20 +2,18 @@
 
 use std::time::Duration;
 
-use chrono::DateTime;
-
 use super::{Form, Kind};
 use crate::convert::{Conversion, Fidelity};
 use crate::duration::compact;
 use crate::explain::{ListedRun, list_runs, rfc3339_utc};
-use crate::job::{Job, Transfer};
+use crate::job::Job;
+use crate::job::formats::{Command, gcloud};
+use crate::job::retry::{MAX_COUNT, Policy};
+use crate::job::table_template::Template;
 use crate::parse::parse;
-use crate::retry::{MAX_COUNT, Policy};
 use crate::rules::Context;
 use crate::schedule::Schedule;
 use crate::service::Service;
-use crate::table_template::Template;
-use crate::write::{Command, gcloud};
 use crate::zone::Zone;
 use crate::{sentence, words};
 
@@ -115,12 +113,8 @@ fn add_runs(summary: &mut Summary, context: &Context<'_>, conversion: &Conversio
     let described = if conversion.fidelity == Fidelity::Exact { meant } else { whole.in_zone(zone) };
     (summary.sentence, summary.time_zone) = (sentence::describe(described.schedule), described.zone.name());
 
-    let transfer = context.job.transfer();
-    let instant =
-        |time: &crate::job::Value<String>| Some(DateTime::parse_from_rfc3339(time.text()?).ok()?.timestamp());
-    let start =
-        transfer.and_then(|transfer| instant(&transfer.start_time)).filter(|start| *start > context.now);
-    let end = transfer.and_then(|transfer| instant(&transfer.end_time)).unwrap_or(i64::MAX);
+    let [start, end] = context.job.period().map(|time| time.map(|time| time.timestamp()));
+    let (start, end) = (start.filter(|start| *start > context.now), end.unwrap_or(i64::MAX));
     let is_interval = matches!(whole, Schedule::Interval(_));
     if is_interval && start.is_some() {
         summary.remarks.push(
@@ -142,8 +136,7 @@ fn add_runs(summary: &mut Summary, context: &Context<'_>, conversion: &Conversio
         summary.remarks.push("The runs are listed as if the job were created now.".into());
     }
     let template = context
-        .query_param(Transfer::TABLE)
-        .known()
+        .of_query(&context.job.table)
         .and_then(|table| Template::parse(table).ok())
         .filter(Template::varies);
     if let Some(template) = template {
@@ -189,23 +182,23 @@ fn remarks(form: &Form, job: &Job) -> Vec<&'static str> {
         }
         Kind::Query | Kind::Task => Vec::new(),
     };
-    let has_token = job.request().is_some_and(|request| request.token.known().is_some());
+
     let applicable = [
         (
-            has_token,
+            job.has_token(),
             "Whoever creates the job must be able to act as the account (roles/iam.serviceAccountUser).",
         ),
-        (job.transfer().is_some() && !is_terraform, TWICE_MAKES_TWO),
+        (job.is_transfer() && !is_terraform, TWICE_MAKES_TWO),
         (
-            job.transfer().is_some_and(|transfer| transfer.account.is_absent()),
+            job.is_transfer() && job.account.is_absent(),
             "Without a service account it runs as its creator, who may be asked for consent.",
         ),
         (
-            job.transfer().is_some() && is_terraform && job.location.is_absent(),
+            job.is_transfer() && is_terraform && job.location.is_absent(),
             "Without `--location`, Terraform puts it in US.",
         ),
         (
-            form.has("upsert") && job.request().is_some(),
+            form.has("upsert") && job.is_request(),
             "Whether an update removes headers that are no longer given is not documented.",
         ),
     ];
@@ -214,7 +207,7 @@ fn remarks(form: &Form, job: &Job) -> Vec<&'static str> {
 }
 
 fn try_once(job: &Job, now: i64) -> String {
-    if job.transfer().is_none() {
+    if !job.is_transfer() {
         return gcloud::act_on(job, "run").to_line();
     }
     let mut command = Command::new("bq mk").ending_with("CONFIG_NAME");

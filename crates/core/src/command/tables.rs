@@ -89,7 +89,7 @@ const BODY_FILE: Flag =
         .input(Input::File);
 const OAUTH_ACCOUNT: Flag = flag(
     "oauth-service-account-email",
-    Field::Account,
+    Field::OauthAccount,
     "OAuth service account",
     ACCOUNT,
     "Send an OAuth token for this account: for Google's APIs",
@@ -98,7 +98,7 @@ const OAUTH_ACCOUNT: Flag = flag(
 const TOKENS: &[Flag] = &[
     flag(
         "oidc-service-account-email",
-        Field::Account,
+        Field::OidcAccount,
         "OIDC service account",
         ACCOUNT,
         "Send an OIDC token for this account: for Cloud Run and functions",
@@ -363,14 +363,14 @@ pub const QUERY: &[&[Flag]] = &[
         TARGET_DATASET,
         flag(
             "time-partitioning-field",
-            Field::Partitioning,
+            Field::PartitionColumn,
             "Partition column",
             "day",
             "Partition the destination by this column",
         ),
         flag(
             "time-partitioning-type",
-            Field::Partitioning,
+            Field::PartitionColumn,
             "Partition size",
             "DAY",
             "The size of a partition",

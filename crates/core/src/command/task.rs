@@ -2,18 +2,19 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use super::scheduler_job::{RequestFlags, read_request};
-use super::{Built, Form, Summary, hide_variables};
+use super::refusal::{Refusal, refuse};
+use super::scheduler_job::{check_body, complete_request};
+use super::{Built, Form, Summary};
 use crate::explain::{ListedRun, rfc3339_utc};
-use crate::job::{Field, Value};
+use crate::job::formats::Command;
+use crate::job::{Body, Field, Job, Target, Text, Value};
 use crate::rules::job::{auth_token, http_method, job_name, job_size, literal_credential, target_uri};
-use crate::rules::zone::unknown_zone;
-use crate::write::{Command, Refusal, gcloud, refuse, variables};
+use crate::rules::{Context, zone::unknown_zone};
 use crate::zone::Zone;
 
 const FURTHEST: TimeDelta = TimeDelta::days(30);
 
-pub fn build(form: &Form, now: DateTime<Utc>, built: &mut Built) -> Result<(), Refusal> {
+pub(super) fn build(form: &Form, now: DateTime<Utc>, built: &mut Built) -> Result<(), Refusal> {
     let zone = match form.line("time-zone").text() {
         Some(name) => Zone::get(name).ok_or_else(|| unknown_zone::describe(name, Field::TimeZone).0)?,
         None => Zone::utc(),
@@ -29,21 +30,26 @@ pub fn build(form: &Form, now: DateTime<Utc>, built: &mut Built) -> Result<(), R
             "create the task nearer the time",
         );
     }
-    let flags =
-        RequestFlags { method: "method", headers: "header", body: "body-content", body_file: "body-file" };
-    let request = read_request(form, form.line("url"), &flags)?;
-    let (name, checked) = (form.job_name(), hide_variables::in_request(&request));
-    let findings = [
-        job_name::check_id(&name).filter(|_| !variables::has_any(&name)),
-        checked.uri.text().and_then(target_uri::check_absolute),
-        http_method::check_request(&checked, false),
-        auth_token::check_request(&checked),
-        literal_credential::check_request(&checked),
+    let mut job = Job {
+        uri: form.line("url"),
+        method: form.line("method").map(|method| method.map_literals(str::to_ascii_uppercase)),
+        headers: form.pairs("header")?,
+        body: form.body("body-content", "body-file")?,
+        ..form.job(Target::Http)?
+    };
+    check_body(&job)?;
+    complete_request(&mut job)?;
+    let checks = [
+        job_name::check,
+        target_uri::check,
+        http_method::check,
+        auth_token::check,
+        literal_credential::check,
     ];
-    built.findings.extend(findings.into_iter().flatten());
+    built.findings.extend(checks.into_iter().filter_map(|check| check(&Context::new(&job, now))));
 
     let addressed = |head: &str| {
-        let mut command = Command::new(head).named(&name);
+        let mut command = Command::new(head).named(form.job_name());
         ["project", "location", "queue"]
             .into_iter()
             .for_each(|flag| command.optional(flag, &form.line(flag)));
@@ -51,30 +57,34 @@ pub fn build(form: &Form, now: DateTime<Utc>, built: &mut Built) -> Result<(), R
     };
     let mut command = addressed("gcloud tasks create-http-task");
     command.flag("schedule-time", rfc3339_utc(at));
-    command.optional("url", &request.uri);
-    command.optional("method", &request.method);
-    for (name, value) in request.headers.entries() {
-        command.flag("header", format!("{name}: {}", value.text().unwrap_or_default()));
+    command.optional("url", &job.uri);
+    command.flag("method", job.method());
+    for header in job.headers.entries() {
+        command.flag("header", Text::format("{}: {}", &[&header.key.as_str().into(), &header.value]));
     }
-    match (request.body.known().map(|body| std::str::from_utf8(body)), form.line("body-file")) {
+    match (job.body.given(), form.line("body-file")) {
         (None, _) => {}
-        (Some(Err(_)), _) => {
+        (Some(Body::Binary(_)), _) => {
             return refuse(Field::Body, "the body is not UTF-8, and gcloud reads a task's body as text", "");
         }
-        (Some(Ok(text)), _) if text.len() > job_size::LARGEST_BODY => {
+        (Some(Body::Text(text)), _) if text.shown().len() > job_size::LARGEST_BODY => {
             return refuse(Field::Body, "a task holds at most 1 MB", "");
         }
         // Reading the file as text would drop its carriage returns.
-        (Some(Ok(text)), Value::Known(path)) if !text.contains('\r') => command.flag("body-file", path),
-        (Some(Ok(text)), _) => command.flag("body-content", text),
+        (Some(Body::Text(text)), Value::Given(path)) if !text.shown().contains('\r') => {
+            command.flag("body-file", path)
+        }
+        (Some(Body::Text(text)), _) => command.flag("body-content", text.clone()),
     }
-    request
-        .token
-        .known()
-        .into_iter()
-        .flat_map(gcloud::token_flags)
-        .for_each(|(flag, value)| command.optional(flag, value));
-    let command = command.checked(|_| (Field::Body, "use `--body-file`"))?;
+    for field in [Field::OidcAccount, Field::Audience, Field::OauthAccount, Field::Scope] {
+        command.optional(
+            field.row().spelling(Target::Http).flag,
+            &job.get(field).and_then(|value| value.to_text().into()),
+        );
+    }
+    let command = command
+        .checked(Field::Body)
+        .or_else(|fault| refuse(Field::Body, fault.message, "use `--body-file`"))?;
 
     built.text = Some(command.to_lines(""));
     built.commands = vec![command];

@@ -24,6 +24,7 @@ pub fn looks_like_cron(body: &str) -> bool {
     (body.contains('*') && !body.starts_with(['e', 'E']))
         || body.starts_with('@')
         || body.starts_with("cron(")
+        || body.starts_with("timedelta(")
         || words().take(2).all(is_numeric) && !words().any(is_english)
 }
 
@@ -34,6 +35,9 @@ pub fn parse(text: &str, start: usize, service: Service, dialect: Option<Format>
     }
     if body.starts_with("cron(") && body.ends_with(')') {
         return parse(&text[..text.len() - 1], start + "cron(".len(), service, Some(Format::EventBridge));
+    }
+    if let Some(arguments) = body.strip_prefix("timedelta(").and_then(|rest| rest.strip_suffix(')')) {
+        return parse_timedelta(arguments, start..text.len());
     }
     let mut fields = Fields { text, at: start };
     if let (None, Some(minute), Some(hour), Some(date), Some(month), Some(weekday), None) =
@@ -180,6 +184,26 @@ fn parse_macro(text: &str, start: usize, service: Service) -> Result<Parsed> {
         }
     };
     parsed.depart(DepartureKind::Macro(known_to), span);
+    Ok(parsed)
+}
+
+/// Python's `timedelta(days=1, hours=6)`, which Airflow takes as an interval.
+fn parse_timedelta(arguments: &str, span: Span) -> Result<Parsed> {
+    let units =
+        [("weeks", 604_800.0), ("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0), ("seconds", 1.0)];
+    let seconds = |argument: &str| {
+        let (unit, amount) = argument.split_once('=')?;
+        Some(units.iter().find(|(name, _)| *name == unit.trim())?.1 * amount.trim().parse::<f64>().ok()?)
+    };
+    let total =
+        arguments.split(',').map(seconds).sum::<Option<f64>>().and_then(crate::duration::from_seconds);
+    let total = total.ok_or_else(|| {
+        ParseError::new(span.clone(), "expected numbers with their units, as in `timedelta(hours=6)`")
+    })?;
+    let minutes = super::english::whole_minutes(total.as_secs(), span.clone())
+        .map_err(|error| error.valid_on(&[Composer]))?;
+    let mut parsed = Parsed::new(Schedule::interval(minutes, ALL_WEEKDAYS), Format::Cron);
+    parsed.depart(DepartureKind::Macro(&[Composer]), span);
     Ok(parsed)
 }
 

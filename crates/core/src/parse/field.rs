@@ -54,6 +54,20 @@ impl CronField {
     }
 }
 
+/// Whether a word is written as a field of some cron is, right or wrong, and not as a command.
+pub fn is_cron_field(word: &str) -> bool {
+    let is_name = |letters: &str| {
+        let starts = |name: &&str| {
+            letters.len() >= 3
+                && name.get(..letters.len()).is_some_and(|start| start.eq_ignore_ascii_case(letters))
+        };
+        matches!(letters, "" | "L" | "W" | "LW" | "H") || MONTH_NAMES.iter().chain(&WEEKDAY_NAMES).any(starts)
+    };
+    let is_mark = |c: char| c.is_ascii_digit() || "*,-/~?#()".contains(c) || !c.is_ascii();
+    word.starts_with(|c: char| c.is_ascii_digit() || c == '*') && word.len() < 12
+        || !word.starts_with(['/', '#']) && word.split(is_mark).all(is_name)
+}
+
 #[derive(Clone, Copy)]
 pub struct Dialect {
     /// `5/15` is the value 5 alone, as Cloud Scheduler has been recorded to run it.

@@ -10,7 +10,7 @@ mod quartz;
 mod tidy;
 
 pub use departure::{Departure, DepartureKind, Stance};
-pub use field::CronField;
+pub use field::{CronField, is_cron_field};
 use serde::Serialize;
 
 use crate::finding::Span;

@@ -8,7 +8,7 @@ use crate::cadence::Cadence;
 use crate::clock_changes::{self, ClockChange};
 use crate::convert::{self, Conversion, Fidelity, NoEquivalent, To};
 use crate::finding::{Finding, Span};
-use crate::job::{Job, Value};
+use crate::job::{Job, Text, Value};
 use crate::parse::{self, CronField, Format, ParseError, Parsed};
 use crate::schedule::{Schedule, Timing};
 use crate::service::Service;
@@ -185,17 +185,11 @@ impl<'a> Context<'a> {
 
     /// Whether this is a scheduled query, or a bare schedule meant for one.
     pub fn is_query(&self) -> bool {
-        self.service == Service::BigQuery && self.job.transfer().is_none_or(|transfer| transfer.is_query())
+        self.service == Service::BigQuery && (!self.job.is_transfer() || self.job.is_query())
     }
 
-    /// A parameter of a scheduled query.
-    pub fn query_param(&self, key: &str) -> Value<&'a str> {
-        match self.job.transfer() {
-            Some(transfer) if transfer.is_query() => transfer
-                .params
-                .get(key)
-                .and_then(|value| Some(value).filter(|value| !value.is_empty()).into()),
-            _ => Value::Unresolved,
-        }
+    /// One of the job's parameters, if it is a scheduled query and the value is known and not empty.
+    pub(crate) fn of_query(&self, param: &'a Value<Text>) -> Option<&'a str> {
+        param.text().filter(|text| self.job.is_query() && !text.is_empty())
     }
 }

@@ -17,7 +17,7 @@ use crate::job::Job;
 mod prelude {
     pub use super::Context;
     pub use crate::finding::{Finding, RuleDoc, Severity, Span};
-    pub use crate::job::{Field, Transfer};
+    pub use crate::job::{Field, Target};
     pub use crate::service::Service;
     pub use crate::words;
 }
@@ -91,7 +91,7 @@ register! {
 pub fn all() -> impl Iterator<Item = &'static RuleDoc> {
     DOCS.iter().copied().chain([
         &crate::command::run_date::RULE,
-        &crate::write::UNWRITABLE,
+        &crate::command::refusal::UNWRITABLE,
         &crate::command::INEXACT,
     ])
 }

@@ -1,217 +1,201 @@
-//! `gcloud scheduler jobs create` and `update`.
+//! `gcloud scheduler jobs` and `gcloud config set project`.
 
-use cronvoy_core::duration;
-use cronvoy_core::job::{Field, Http, Job, Pairs, PubSub, Retry, Target, Token, Value};
+use std::sync::LazyLock;
 
-use super::flags::{self, Names, Table};
+use cronvoy_core::job::formats::gcloud::{CLEARABLE, split_separator};
+use cronvoy_core::job::{Field, Setting, Target, Type, Value};
+use cronvoy_core::service::Service;
+
+use super::flags::{self, Flags, Parsed, Table};
 use super::{Argument, Invocation};
 use crate::data::Data;
-use crate::draft::{Draft, split_full_name};
-use crate::found::Scan;
+use crate::draft::Draft;
+use crate::found::{Action, Scan};
 use crate::placeholder::has_markup;
 use crate::rules;
-use crate::source::Place;
-use crate::text::Text;
+use crate::script::Effect;
+use crate::traced::Traced;
 
-const GLOBAL: Names = "access-token-file account billing-project configuration flags-file flatten format help! h! \
-    impersonate-service-account log-http! project quiet! q! trace-token user-output-enabled! verbosity";
-const COMMON: Names = "schedule time-zone location description message-body message-body-from-file \
-    max-retry-attempts max-retry-duration min-backoff max-backoff max-doublings";
-const UPDATE: Names = "clear-time-zone! clear-max-retry-attempts! clear-max-retry-duration! clear-min-backoff! \
-    clear-max-backoff! clear-max-doublings!";
-const HTTP: Names = "uri http-method attempt-deadline oidc-service-account-email oidc-token-audience \
-    oauth-service-account-email oauth-token-scope";
-const APP_ENGINE: Names = "relative-url http-method attempt-deadline service version";
-const UPDATE_REQUEST: Names = "update-headers remove-headers clear-headers! clear-message-body!";
-const UPDATE_HTTP: Names = "clear-auth-token!";
-const UPDATE_APP_ENGINE: Names = "clear-relative-url! clear-service!";
-const UPDATE_PUBSUB: Names = "update-attributes remove-attributes clear-attributes!";
-const ALL: &[Names] = &[
-    COMMON,
-    HTTP,
-    GLOBAL,
-    "headers topic attributes",
-    APP_ENGINE,
-    UPDATE,
-    UPDATE_REQUEST,
-    UPDATE_HTTP,
-    UPDATE_APP_ENGINE,
-    UPDATE_PUBSUB,
-];
+/// Those of every command, which say nothing about a job.
+static GLOBAL: LazyLock<Flags> = LazyLock::new(|| {
+    Flags::default()
+        .with_values("access-token-file account billing-project configuration flags-file flatten format")
+        .with_values("impersonate-service-account project location trace-token verbosity")
+        .with_switches("help h log-http quiet q user-output-enabled")
+});
 
-fn own_flags(verb: &str, kind: &str) -> &'static [Names] {
-    match (verb, kind) {
-        ("create", "http") => &[COMMON, HTTP, GLOBAL, "headers"],
-        ("create", "app-engine") => &[COMMON, APP_ENGINE, GLOBAL, "headers"],
-        ("create", "pubsub") => &[COMMON, GLOBAL, "topic attributes"],
-        ("update", "http") => &[COMMON, HTTP, GLOBAL, UPDATE, UPDATE_REQUEST, UPDATE_HTTP],
-        ("update", "app-engine") => &[COMMON, APP_ENGINE, GLOBAL, UPDATE, UPDATE_REQUEST, UPDATE_APP_ENGINE],
-        ("update", "pubsub") => &[COMMON, GLOBAL, "topic", UPDATE, UPDATE_PUBSUB],
-        _ => ALL,
+/// For each target, the flags of `create` and of `update`.
+static OWN: LazyLock<[[Flags; 2]; 3]> = LazyLock::new(|| {
+    Target::OF_SCHEDULER.map(|(target, ..)| [false, true].map(|updates| flags_of(target, updates)))
+});
+
+static ALL: LazyLock<Flags> = LazyLock::new(|| Flags::union(OWN.iter().flatten()));
+
+fn flags_of(target: Target, updates: bool) -> Flags {
+    let mut flags = GLOBAL.clone().with_values("message-body-from-file");
+    for row in target.rows() {
+        let flag = row.spelling(target).flag;
+        flags = match row.holds {
+            Type::Pairs if updates => flags.with_values(&format!("update-{flag} remove-{flag}")),
+            _ => flags.with_values(flag),
+        };
+        if updates && CLEARABLE.contains(&flag) && !(row.field == Field::Body && target == Target::PubSub) {
+            flags = flags.with_switches(&format!("clear-{flag}"));
+        }
+    }
+    if updates && target == Target::Http { flags.with_switches("clear-auth-token") } else { flags }
+}
+
+pub fn read(arguments: &[Argument], invocation: &Invocation, scan: &mut Scan) -> Option<Effect> {
+    let words = flags::subcommand(arguments, &GLOBAL, 4);
+    let is_project = |property: &str| matches!(property, "project" | "core/project");
+    match words.iter().map(|word| word.as_str()).collect::<Vec<_>>()[..] {
+        ["config", "set", property, _] if is_project(property) => {
+            Some(Effect::SetsProject(words[3].clone().into()))
+        }
+        ["config", "unset", property, ..] if is_project(property) => Some(Effect::SetsProject(Data::Null)),
+        ["config", "configurations", "activate", _] => Some(Effect::SetsProject(Data::Unknown)),
+        ["scheduler", "jobs", "describe" | "list", ..] => Some(Effect::Looks),
+        ["scheduler", "jobs", verb @ ("pause" | "resume" | "delete"), ..] => {
+            act(verb, arguments, invocation, scan)
+        }
+        ["scheduler", "jobs", verb, kind] if matches!(verb, "create" | "update") || !words[2].is_known() => {
+            write(verb, kind, arguments, invocation, scan)
+        }
+        _ => None,
     }
 }
 
-/// The job that `gcloud scheduler jobs pause` or `resume` names, and whether it is paused after that.
-pub fn pause(arguments: &[Argument]) -> Option<(&str, bool)> {
-    let (_, arguments) = arguments.split_first().filter(|(first, _)| super::program(first) == "gcloud")?;
-    let [group, _, verb, name] = flags::subcommand(arguments, &[GLOBAL, "location"], 4)[..] else {
-        return None;
-    };
-    let applies = group.as_str() == "scheduler" && matches!(verb.as_str(), "pause" | "resume");
-    applies.then(|| (name.as_str(), verb.as_str() == "pause"))
-}
-
-pub fn read(arguments: &[Argument], invocation: &Invocation, place: &Place, scan: &mut Scan) {
-    let words = flags::subcommand(arguments, &[GLOBAL], 4);
-    let [group, jobs, verb, kind] = words[..] else { return };
-    let is_write = matches!(verb.as_str(), "create" | "update") || !verb.is_known();
-    if (group.as_str(), jobs.as_str()) != ("scheduler", "jobs") || !is_write {
-        return;
-    }
-    let command = format!("gcloud scheduler jobs {} {}", verb.as_str(), kind.as_str());
-    let table = Table { command, own: own_flags(verb, kind), all: ALL, negation: "no-" };
+fn act(verb: &str, arguments: &[Argument], invocation: &Invocation, scan: &mut Scan) -> Option<Effect> {
+    let table = Table { command: "", own: &GLOBAL, all: &GLOBAL, negation: "no-" };
     let parsed = flags::parse(arguments, &table, invocation);
-    let mut positionals = parsed.positionals.iter().skip_while(|word| word.as_str() != "jobs").skip(3);
-    let name: Data = positionals.next().cloned().map_or(Data::Unknown, Data::from);
-    let has = |flag| parsed.named(flag).next().is_some();
-    let update = verb.as_str() == "update";
-    let hidden = positionals.any(|word| !word.is_known()) || has("flags-file");
-    let unseen = parsed.open || hidden;
+    if parsed.has("help") || parsed.has("h") {
+        return None;
+    }
+    // With `xargs`, the name is not among the arguments.
+    let name = parsed.positionals_after("jobs").nth(1).cloned().map_or(Data::Unknown, Data::from);
+    let mut draft = Draft::new(scan, invocation.place.clone(), Service::Scheduler, Target::Unknown);
+    Target::Unknown.rows().for_each(|row| draft.job.set(row.field, Value::Unresolved));
+    read_identity(&name, &parsed, invocation, &mut draft);
+    if verb == "delete" {
+        return Some(Effect::Deletes(Box::new(draft.job)));
+    }
+    draft.job.paused = Value::Given(verb == "pause");
+    draft.finish().action = Action::Pauses;
+    Some(Effect::Updates([(Field::Paused, Value::Given(Setting::Switch(verb == "pause")))].into()))
+}
+
+fn read_identity(name: &Data, parsed: &Parsed, invocation: &Invocation, draft: &mut Draft) {
+    draft.read(Field::Name, name);
+    draft.read(Field::Project, &parsed.project("project", invocation));
+    draft.read(Field::Location, &parsed.value("location"));
+    draft.job.split_full_name();
+}
+
+fn write(
+    verb: &str,
+    kind: &str,
+    arguments: &[Argument],
+    invocation: &Invocation,
+    scan: &mut Scan,
+) -> Option<Effect> {
+    let (creates, updates) = (verb == "create", verb == "update");
+    let position = Target::OF_SCHEDULER.iter().position(|(_, word, _)| *word == kind);
+    let target = position.map_or(Target::Unknown, |position| Target::OF_SCHEDULER[position].0);
+    let own = position
+        .filter(|_| creates || updates)
+        .map_or(&*ALL, |position| &OWN[position][usize::from(updates)]);
+    let table =
+        Table { command: &format!("gcloud scheduler jobs {verb} {kind}"), own, all: &ALL, negation: "no-" };
+    let mut parsed = flags::parse(arguments, &table, invocation);
+
+    let name = parsed.positionals_after("jobs").nth(2).cloned().map_or(Data::Unknown, Data::from);
+    let is_hidden =
+        parsed.positionals_after("jobs").skip(3).any(|word| !word.is_known()) || parsed.has("flags-file");
+    parsed.open |= is_hidden;
     // With neither a schedule nor a target, it only mentions the command.
-    let is_mention = !update && !hidden && !["schedule", "uri", "topic", "relative-url"].into_iter().any(has);
-    if has("help") || has("h") || is_mention {
-        return;
+    let is_mention = !updates
+        && !is_hidden
+        && !["schedule", "uri", "topic", "relative-url"].iter().any(|flag| parsed.has(flag));
+    if parsed.has("help") || parsed.has("h") || is_mention {
+        return None;
     }
-    let mut draft = Draft::new(scan, place.clone());
-    for name in ["headers", "update-headers", "attributes", "update-attributes"] {
-        rules::dropped_flag::repeated(parsed.named(name))
-            .into_iter()
-            .for_each(|problem| draft.report(problem));
-    }
-    if let Some(problem) = parsed
-        .named("clear-message-body")
-        .filter(|_| kind.as_str() == "http")
-        .find_map(rules::dropped_flag::clear_body)
+
+    let mut draft = Draft::new(scan, invocation.place.clone(), Service::Scheduler, target);
+    read_identity(&name, &parsed, invocation, &mut draft);
+    let mut patch = Vec::new();
+    for row in
+        target.rows().filter(|row| !matches!(row.field, Field::Name | Field::Project | Field::Location))
     {
+        let (field, flag) = (row.field, row.spelling(target).flag);
+        let is_token =
+            matches!(field, Field::OidcAccount | Field::Audience | Field::OauthAccount | Field::Scope);
+        // A request has one token, so setting one kind clears the other.
+        let other_token = if flag.starts_with("oidc") {
+            "oauth-service-account-email"
+        } else {
+            "oidc-service-account-email"
+        };
+        let is_cleared = parsed.has(&format!("clear-{flag}")) && field != Field::Body
+            || is_token && (parsed.has("clear-auth-token") || parsed.has(other_token));
+        let value = match row.holds {
+            _ if flag.is_empty() => None,
+            Type::Body if parsed.has("message-body-from-file") => Some(Data::Unknown),
+            Type::Pairs if parsed.has(&format!("remove-{flag}")) => {
+                pairs(field, flag, &parsed, &mut draft).map(|_| Data::Unknown).or(Some(Data::Unknown))
+            }
+            Type::Pairs => pairs(field, flag, &parsed, &mut draft),
+            _ => parsed.last(flag).cloned().map(Data::from),
+        };
+        let value = value
+            .or(is_cleared.then_some(Data::Null))
+            .or((parsed.open && !flag.is_empty()).then_some(Data::Unknown));
+        draft.read(field, value.as_ref().unwrap_or(if creates { &Data::Null } else { &Data::Unknown }));
+        // `update app-engine` leaves the method out of its update mask.
+        if value.is_some() && !(field == Field::Method && target == Target::AppEngine) {
+            patch.push((field, draft.job.get(field)));
+        }
+        if !creates && row.holds == Type::Pairs {
+            draft.job.set(field, Value::Unresolved);
+        }
+    }
+    if parsed.has("message-body-from-file") {
+        parsed.last("message-body").inspect(|body| draft.mark(Field::Body, body));
+    }
+    if let Some(problem) = parsed.name("clear-message-body").and_then(rules::dropped_flag::clear_body) {
         draft.report(problem);
     }
-    let keeps_schedule = update && !hidden && !has("schedule");
-    let flags = Data::map(with_cleared(parsed.flags), unseen || verb.as_str() != "create");
-    parsed.problems.into_iter().for_each(|problem| draft.report(problem));
-    let mut job = Job {
-        name: draft.text(Field::Name, &name),
-        project: draft.optional(Field::Project, flags.get("project")),
-        location: draft.optional(Field::Location, flags.get("location")),
-        description: draft.optional(Field::Description, flags.get("description")),
-        schedule: draft.text(Field::Schedule, flags.get("schedule")),
-        time_zone: draft.optional(Field::TimeZone, flags.get("time-zone")),
-        paused: if update { Value::Unresolved } else { Value::Absent },
-        deadline: match kind.as_str() {
-            "pubsub" => Value::Absent,
-            _ => draft.duration(Field::Deadline, flags.get("attempt-deadline"), duration::parse),
-        },
-        retry: Retry {
-            count: draft.count(Field::RetryCount, flags.get("max-retry-attempts")),
-            duration: draft.duration(Field::RetryDuration, flags.get("max-retry-duration"), duration::parse),
-            min_backoff: draft.duration(Field::MinBackoff, flags.get("min-backoff"), duration::parse),
-            max_backoff: draft.duration(Field::MaxBackoff, flags.get("max-backoff"), duration::parse),
-            max_doublings: draft.count(Field::MaxDoublings, flags.get("max-doublings")),
-        },
-        target: target(kind, &flags, &mut draft),
-        ..Job::default()
-    };
-    split_full_name(&mut job);
-    let found = draft.finish(job);
-    (found.update, found.keeps_schedule) = (update, keeps_schedule);
-}
-
-/// Makes `--clear-x` an `x` that is absent.
-fn with_cleared(flags: Vec<(Text, Data)>) -> Vec<(Text, Data)> {
-    let cleared = |(name, value): (Text, Data)| match name
-        .strip_prefix("clear-")
-        .filter(|&flag| flag != "message-body")
-    {
-        Some(flag) => (name.part(flag), Data::Null),
-        None => (name, value),
-    };
-    flags.into_iter().map(cleared).collect()
-}
-
-fn target(kind: &str, flags: &Data, draft: &mut Draft) -> Target {
-    match kind {
-        "http" => Target::Http(Box::new(Http { token: token(flags, draft), ..request("uri", flags, draft) })),
-        "app-engine" => Target::AppEngine(Box::new(Http {
-            app_service: draft.optional(Field::AppService, flags.get("service")),
-            app_version: draft.optional(Field::AppVersion, flags.get("version")),
-            ..request("relative-url", flags, draft)
-        })),
-        "pubsub" => Target::PubSub(Box::new(PubSub {
-            topic: draft.text(Field::Topic, flags.get("topic")),
-            body: body(flags, draft),
-            attributes: pairs(Field::Attributes, "attributes", flags, draft),
-        })),
-        _ => Target::Unknown,
+    parsed.report(&mut draft);
+    let found = draft.finish();
+    if !updates {
+        return Some(Effect::Creates);
     }
+    found.action = Action::Updates { keeps_schedule: !is_hidden && !parsed.has("schedule") };
+    Some(Effect::Updates(patch.into()))
 }
 
-fn request(uri: &str, flags: &Data, draft: &mut Draft) -> Http {
-    Http {
-        uri: match draft.text(Field::Uri, flags.get(uri)) {
-            Value::Absent if uri == "relative-url" => "/".into(),
-            given => given,
-        },
-        method: draft.optional(Field::Method, flags.get("http-method")).map(|method| method.to_uppercase()),
-        headers: pairs(Field::Headers, "headers", flags, draft),
-        body: body(flags, draft),
-        ..Http::default()
-    }
-}
+/// The last use of a flag such as `--headers`, which is the only one that gcloud sends.
+fn pairs(field: Field, flag: &str, parsed: &Parsed, draft: &mut Draft) -> Option<Data> {
+    let update_flag = format!("update-{flag}");
+    let mut uses: Vec<_> =
+        parsed.flags.iter().filter(|(name, _)| [flag, &update_flag].contains(&name.as_str())).collect();
+    let (_, text) = uses.pop()?;
+    uses.iter()
+        .filter_map(|(name, _)| rules::dropped_flag::repeated(name))
+        .for_each(|problem| draft.report(problem));
 
-fn body(flags: &Data, draft: &mut Draft) -> Value<Vec<u8>> {
-    if flags.has("message-body-from-file") {
-        Value::Unresolved
-    } else {
-        draft.bytes(Field::Body, flags.get("message-body"))
-    }
-}
-
-fn token(flags: &Data, draft: &mut Draft) -> Value<Token> {
-    if flags.has("oidc-service-account-email") {
-        Value::Known(Token::Oidc {
-            account: draft.text(Field::Account, flags.get("oidc-service-account-email")),
-            audience: draft.optional(Field::Audience, flags.get("oidc-token-audience")),
-        })
-    } else if flags.has("oauth-service-account-email") {
-        Value::Known(Token::OAuth {
-            account: draft.text(Field::Account, flags.get("oauth-service-account-email")),
-            scope: draft.optional(Field::Scope, flags.get("oauth-token-scope")),
-        })
-    } else if flags.get("auth-token").is_null() {
-        Value::Absent
-    } else {
-        Value::Unresolved
-    }
-}
-
-/// gcloud's `a=1,b=2`, or `^;^a=1;b=2` with another separator. What an `update` does not name stays.
-fn pairs(field: Field, flag: &str, flags: &Data, draft: &mut Draft) -> Pairs {
-    let updated = flags.get(&format!("update-{flag}")).text();
-    let Some(text) = updated.or(flags.get(flag).text()) else { return draft.pairs(field, flags.get(flag)) };
-    let custom =
-        text.strip_prefix('^').and_then(|rest| rest.split_once('^')).filter(|(mark, _)| !mark.is_empty());
-    let (separator, list) = custom.unwrap_or((",", text));
-    let mut entries = Vec::new();
-    let mut open = updated.is_some();
+    let (separator, list) = split_separator(text);
+    let (mut entries, mut strays) = (Vec::new(), Vec::new());
     for pair in list.split(separator).filter(|pair| !pair.is_empty()) {
         match pair.split_once('=') {
             Some((key, value)) => entries.push((text.part(key), text.part(value).into())),
-            None => open = true,
+            None => strays.push(text.part(pair)),
         }
     }
+    strays.iter().for_each(|stray| draft.withhold(field, None, stray, true));
     let is_literal = text.is_known() && !has_markup(text) && !text.contains(['{', '[', '"', '\'']);
-    let stray = list.split(separator).find(|pair| is_literal && !pair.is_empty() && !pair.contains('='));
-    if let Some(place) = stray.and_then(|pair| text.place_of(text.span_of(pair))) {
+    if let Some(place) = strays.first().and_then(Traced::place).filter(|_| is_literal) {
         draft.report(rules::bad_value::pair(field, place));
     }
-    draft.pairs(field, &Data::map(entries, open))
+    Some(Data::map(entries, !strays.is_empty()))
 }

@@ -1,20 +1,23 @@
-//! `gcloud scheduler jobs` and `bq` commands, given their arguments.
+//! `gcloud scheduler jobs`, `bq` and `cronvoy` commands, given their arguments.
 
 mod bq;
+mod cronvoy;
 mod flags;
 mod gcloud;
 
+use chrono::{DateTime, Utc};
 use cronvoy_core::finding::Span;
-pub use gcloud::pause;
 
+use crate::data::Data;
 use crate::found::{Problem, Scan};
 use crate::rules;
+use crate::script::Effect;
 use crate::shell::Flaw;
 use crate::source::Place;
-use crate::text::Text;
+use crate::traced::Traced;
 
 pub struct Argument {
-    pub text: Text,
+    pub text: Traced,
     /// The word of the script that it came from.
     pub written: Span,
     /// Some part of it stood in quotes, or no shell reads it.
@@ -26,39 +29,51 @@ pub struct Argument {
 pub enum Split {
     None,
     /// It was cut off from the one before, at this white space.
-    After(Text),
+    After(Traced),
     /// It holds an unquoted variable whose value is not known.
     Possible,
 }
 
 impl Argument {
-    pub fn new(text: Text) -> Self {
+    pub fn new(text: Traced) -> Self {
         Self { text, written: 0..0, quoted: true, split: Split::None }
     }
 }
 
 pub struct Invocation<'a> {
     pub arguments: &'a [Argument],
-    pub script: &'a Text,
-    /// The command, in `script`.
-    pub span: Span,
+    pub script: &'a Traced,
+    /// The whole command.
+    pub place: Place,
     pub flaws: &'a [(Flaw, Span)],
+    /// The project that the script has made the clients' default.
+    pub project: &'a Data,
+    pub now: DateTime<Utc>,
 }
+
+/// Programs that pass their arguments on as they are.
+const PLAIN_WRAPPERS: [&str; 9] =
+    ["sudo", "env", "time", "timeout", "nohup", "nice", "exec", "command", "uvx"];
 
 /// Whether a text may hold a command that this module reads.
 pub fn is_mentioned(text: &[u8]) -> bool {
     let has = |word: &str| memchr::memmem::find(text, word.as_bytes()).is_some();
-    has("scheduler") && has("jobs")
+    has("scheduler") && (has("jobs") || has("cronvoy") || has("CRONVOY"))
         || has("bq") && (has("-sch") || has("transfer_config") || has("no_auto_sch"))
 }
 
-fn program(argument: &Argument) -> &str {
+/// Whether a text bears on such commands: it may hold one, or set their project.
+pub fn is_relevant(text: &str) -> bool {
+    is_mentioned(text.as_bytes()) || text.contains("gcloud") && text.contains("config")
+}
+
+pub fn program(argument: &Argument) -> &str {
     let name = argument.text.rsplit(['/', '\\']).next().unwrap_or_default();
-    name.strip_suffix(".cmd").unwrap_or(name)
+    name.strip_suffix(".cmd").or(name.strip_suffix(".exe")).unwrap_or(name)
 }
 
 /// The script of `bash -c '…'`.
-pub fn inline_script(arguments: &[Argument]) -> Option<&Text> {
+pub fn inline_script(arguments: &[Argument]) -> Option<&Traced> {
     let (shell, rest) = arguments.split_first()?;
     let takes_script = |flag: &Argument| {
         flag.text.starts_with('-') && !flag.text.starts_with("--") && flag.text.contains('c')
@@ -67,36 +82,48 @@ pub fn inline_script(arguments: &[Argument]) -> Option<&Text> {
     rest.get(flag + 1).map(|script| &script.text)
 }
 
-/// Reads the command if it creates or updates a job, directly or behind a wrapper such as `sudo`.
-pub fn read(invocation: &Invocation, scan: &mut Scan) {
+/// Reads a client's command, also behind a wrapper such as `sudo`, and says what it does.
+pub fn read(invocation: &Invocation, scan: &mut Scan) -> Option<Effect> {
     let arguments = invocation.arguments;
-    let Some(first) = arguments.first().map(|first| program(first).to_ascii_lowercase()) else { return };
+    let first = arguments.first()?;
     let printers =
         ["echo", "print", "log", "write-", "info", "warn", "error", "debug", "say", "msg", "die", ":", "rem"];
-    if printers.iter().any(|printer| first.starts_with(printer)) {
-        return;
+    if printers.iter().any(|printer| program(first).to_ascii_lowercase().starts_with(printer)) {
+        return None;
     }
-    let Some(place) = invocation.script.place_of(invocation.span.clone()) else { return };
-    let start = arguments.iter().position(|argument| matches!(program(argument), "gcloud" | "bq"));
+    let is_cronvoy = |argument: &Argument| {
+        let names_it = || {
+            argument.text.place().is_some_and(|place| place.text().to_ascii_lowercase().contains("cronvoy"))
+        };
+        program(argument) == "cronvoy" || !argument.text.is_known() && names_it()
+    };
+    let client = arguments
+        .iter()
+        .position(|argument| matches!(program(argument), "gcloud" | "bq") || is_cronvoy(argument));
+    // `$GCLOUD scheduler jobs create`
+    let client = client.or((!first.text.is_known()).then_some(0))?;
+    let read = match program(&arguments[client]) {
+        "bq" => bq::read,
+        _ if is_cronvoy(&arguments[client]) => cronvoy::read,
+        _ => gcloud::read,
+    };
     let jobs_before = scan.jobs.len();
-    match start {
-        Some(start) if program(&arguments[start]) == "bq" => {
-            bq::read(&arguments[start + 1..], invocation, &place, scan)
-        }
-        Some(start) => gcloud::read(&arguments[start + 1..], invocation, &place, scan),
-        // `$GCLOUD scheduler jobs create`
-        None if !arguments[0].text.is_known() => gcloud::read(&arguments[1..], invocation, &place, scan),
-        None => {}
-    }
+    let effect = read(&arguments[client + 1..], invocation, scan);
     if scan.jobs.len() > jobs_before {
         let flaws = invocation
             .flaws
             .iter()
             .filter_map(|(flaw, span)| rules::broken_command::problem(*flaw, invocation.script, span));
-        scan.problems.extend(flaws.map(|problem| within(problem, &place)));
+        scan.problems
+            .extend(flaws.map(|problem| Problem { within: Some(invocation.place.clone()), ..problem }));
+        let is_plain = PLAIN_WRAPPERS.contains(&program(first))
+            && arguments[..client].iter().all(|word| program(word) != "ssh");
+        if client > 0 && !is_plain {
+            scan.protect(
+                invocation.place.clone(),
+                "the command runs through another program, which may read its arguments again",
+            );
+        }
     }
-}
-
-fn within(problem: Problem, command: &Place) -> Problem {
-    Problem { within: Some(command.clone()), ..problem }
+    effect
 }

@@ -1,6 +1,6 @@
 //! Airflow DAGs, as Cloud Composer runs them.
 
-use cronvoy_core::job::{Field, Job};
+use cronvoy_core::job::{Field, Target};
 use cronvoy_core::service::Service;
 
 use super::program::{CALLEE, Program};
@@ -8,6 +8,7 @@ use super::zone_name;
 use crate::data::Data;
 use crate::draft::Draft;
 use crate::found::Scan;
+use crate::traced::Traced;
 
 pub const FUNCTIONS: [&str; 2] = ["DAG", "dag"];
 
@@ -28,9 +29,11 @@ pub fn read(program: &Program, scan: &mut Scan) {
             (_, Some("CronTriggerTimetable" | "CronDataIntervalTimetable")) => {
                 (first_of(given, ["0", "cron"]), zone_name(first_of(given, ["1", "timezone"])))
             }
-            // Run by hand, by data or after a length of time: there is no schedule text to check.
-            (Data::Null | Data::List(_), _)
-            | (_, Some("timedelta" | "duration" | "relativedelta" | "Dataset" | "Asset")) => continue,
+            // Run by hand or by data: there is no schedule to check.
+            (Data::Null | Data::List(_), _) | (_, Some("Dataset" | "Asset")) => continue,
+            (_, Some("timedelta" | "duration")) => {
+                (&timedelta(given).unwrap_or_default(), start_zone(&arguments))
+            }
             _ => (given, start_zone(&arguments)),
         };
         let Some(place) =
@@ -38,21 +41,38 @@ pub fn read(program: &Program, scan: &mut Scan) {
         else {
             continue;
         };
-        let mut draft = Draft::new(scan, place);
+        let mut draft = Draft::new(scan, place, Service::Composer, Target::Unknown);
         let decorated = call.name.filter(|_| program.callee(call.node) == Some("dag"));
         let name = match (first_of(&arguments, ["0", "dag_id"]), decorated) {
             (Data::Null, Some(function)) => &program.text.part(function).into(),
             (id, _) => id,
         };
-        let job = Job {
-            service: Service::Composer,
-            name: draft.text(Field::Name, name),
-            schedule: draft.text(Field::Schedule, schedule),
-            time_zone: draft.optional(Field::TimeZone, zone),
-            ..Job::default()
-        };
-        draft.finish(job);
+        draft.read(Field::Name, name);
+        draft.read(Field::Schedule, schedule);
+        draft.read(Field::TimeZone, zone);
+        draft.finish();
     }
+}
+
+/// The call as text that the core reads, with each amount under its unit's name.
+fn timedelta(call: &Data) -> Option<Data> {
+    let argument = |(unit, amount): &(Traced, Data)| {
+        let unit = match unit.as_str() {
+            "0" => "days",
+            "1" => "seconds",
+            named @ ("weeks" | "days" | "hours" | "minutes" | "seconds") => named,
+            _ => return None,
+        };
+        Some(format!("{unit}={}", amount.number()?))
+    };
+    let arguments: Vec<String> = call
+        .entries()
+        .iter()
+        .filter(|(key, _)| key.as_str() != CALLEE)
+        .map(argument)
+        .collect::<Option<_>>()?;
+    let text = call.get(CALLEE).text()?.becomes(format!("timedelta({})", arguments.join(", ")));
+    (call.is_closed() && !arguments.is_empty()).then(|| text.into())
 }
 
 fn first_of<'a>(arguments: &'a Data, [first, second]: [&str; 2]) -> &'a Data {

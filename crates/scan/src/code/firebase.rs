@@ -2,19 +2,28 @@
 
 use std::time::Duration;
 
-use cronvoy_core::duration;
-use cronvoy_core::job::{Field, Job, Retry, Value};
+use cronvoy_core::job::{Field, Target, Value};
+use cronvoy_core::service::Service;
 
 use super::program::{CALLEE, Call, Program, member_name};
 use crate::data::Data;
 use crate::draft::Draft;
 use crate::found::Scan;
-use crate::text::Text;
+use crate::traced::Traced;
 
 pub const FUNCTIONS: [&str; 5] =
     ["onSchedule", "on_schedule", "onRun", "setGlobalOptions", "set_global_options"];
 const FIRST_GENERATION_ZONE: &str = "America/Los_Angeles";
 const DEFAULT_REGION: &str = "us-central1";
+
+/// The retry settings: in JavaScript, in Python, and in the first generation.
+const RETRIES: [(Field, &str, &str, &str); 5] = [
+    (Field::RetryCount, "retryCount", "retry_count", "retryCount"),
+    (Field::RetryDuration, "maxRetrySeconds", "max_retry_seconds", "maxRetryDuration"),
+    (Field::MinBackoff, "minBackoffSeconds", "min_backoff_seconds", "minBackoffDuration"),
+    (Field::MaxBackoff, "maxBackoffSeconds", "max_backoff_seconds", "maxBackoffDuration"),
+    (Field::MaxDoublings, "maxDoublings", "max_doublings", "maxDoublings"),
+];
 
 pub fn read(program: &Program, scan: &mut Scan) {
     let is_global =
@@ -61,32 +70,30 @@ fn second_generation(program: &Program, call: &Call, global: Option<&Data>, scan
         (Data::Null, None) if !is_entry_point(program) => &Data::Unknown,
         (own, _) => own,
     };
-    let zone = option("timeZone", "timezone");
-    let mut draft = Draft::new(scan, program.place(call.node.child_by_field_name("function")?)?);
-    let timeout = draft.seconds(Field::HandlerTimeout, inherited("timeoutSeconds", "timeout_sec"));
-    let job = Job {
-        schedule: draft.text(Field::Schedule, options.get("schedule")),
-        time_zone: draft.optional(Field::TimeZone, super::zone_name(zone)),
-        deadline: timeout
-            .clone()
-            .map(|timeout| timeout.clamp(Duration::from_secs(180), Duration::from_secs(1800))),
-        handler_timeout: timeout,
-        retry: Retry {
-            count: draft.count(Field::RetryCount, number(option("retryCount", "retry_count"))),
-            duration: draft.seconds(Field::RetryDuration, option("maxRetrySeconds", "max_retry_seconds")),
-            min_backoff: draft.seconds(Field::MinBackoff, option("minBackoffSeconds", "min_backoff_seconds")),
-            max_backoff: draft.seconds(Field::MaxBackoff, option("maxBackoffSeconds", "max_backoff_seconds")),
-            max_doublings: draft.count(Field::MaxDoublings, number(option("maxDoublings", "max_doublings"))),
-        },
-        ..Job::default()
-    };
-    finish(job, inherited("region", "region"), program, call, draft);
+    let place = program.place(call.node.child_by_field_name("function")?)?;
+    let mut draft = Draft::new(scan, place, Service::Scheduler, Target::Unknown);
+    draft.read(Field::Schedule, options.get("schedule"));
+    draft.read(Field::TimeZone, super::zone_name(option("timeZone", "timezone")));
+    draft.read_seconds(Field::HandlerTimeout, inherited("timeoutSeconds", "timeout_sec"));
+    draft.job.deadline = draft
+        .job
+        .handler_timeout
+        .clone()
+        .map(|timeout| timeout.clamp(Duration::from_secs(180), Duration::from_secs(1800)));
+    for (field, javascript, python, _) in RETRIES {
+        if python.ends_with("seconds") {
+            draft.read_seconds(field, option(javascript, python));
+        } else {
+            draft.read(field, number(option(javascript, python)));
+        }
+    }
+    finish(inherited("region", "region"), program, call, draft);
     Some(())
 }
 
 /// `functions.region(…).runWith(…).pubsub.schedule(…).timeZone(…).retryConfig(…).onRun(…)`
 fn first_generation(program: &Program, call: &Call, imports_sdk: bool, scan: &mut Scan) -> Option<()> {
-    let mut steps: Vec<(Text, Data)> = Vec::new();
+    let mut steps: Vec<(Traced, Data)> = Vec::new();
     let mut node = call.node.child_by_field_name("function")?;
     let mut is_pubsub = false;
     // Bounded, since constants can refer to one another in a circle.
@@ -114,23 +121,16 @@ fn first_generation(program: &Program, call: &Call, imports_sdk: bool, scan: &mu
     let chain = Data::map(steps, false);
     let inherited = |method| if is_fresh || chain.has(method) { chain.get(method) } else { &Data::Unknown };
     let place = chain.key("schedule").filter(|_| is_pubsub || imports_sdk)?.place()?;
-    let retry = chain.get("retryConfig");
-    let mut draft = Draft::new(scan, place);
-    let job = Job {
-        schedule: draft.text(Field::Schedule, chain.get("schedule")),
-        time_zone: draft.optional(Field::TimeZone, chain.get("timeZone")),
-        implied_zone: Some(FIRST_GENERATION_ZONE),
-        // The job only publishes a message, so the function's timeout has no deadline to outlast.
-        retry: Retry {
-            count: draft.count(Field::RetryCount, number(retry.get("retryCount"))),
-            duration: draft.duration(Field::RetryDuration, retry.get("maxRetryDuration"), duration::parse),
-            min_backoff: draft.duration(Field::MinBackoff, retry.get("minBackoffDuration"), duration::parse),
-            max_backoff: draft.duration(Field::MaxBackoff, retry.get("maxBackoffDuration"), duration::parse),
-            max_doublings: draft.count(Field::MaxDoublings, number(retry.get("maxDoublings"))),
-        },
-        ..Job::default()
-    };
-    finish(job, inherited("region"), program, call, draft);
+    // The job only publishes a message, so the function's timeout has no deadline to outlast.
+    let mut draft = Draft::new(scan, place, Service::Scheduler, Target::Unknown);
+    draft.job.implied_zone = Some(FIRST_GENERATION_ZONE);
+    draft.read(Field::Schedule, chain.get("schedule"));
+    draft.read(Field::TimeZone, chain.get("timeZone"));
+    for (field, .., key) in RETRIES {
+        let value = chain.get("retryConfig").get(key);
+        draft.read(field, if key.ends_with("Duration") { value } else { number(value) });
+    }
+    finish(inherited("region"), program, call, draft);
     Some(())
 }
 
@@ -152,22 +152,25 @@ fn is_entry_point(program: &Program) -> bool {
         && folder.is_none_or(|folder| matches!(folder, "src" | "functions"))
 }
 
-fn finish(mut job: Job, region: &Data, program: &Program, call: &Call, mut draft: Draft) {
+fn finish(region: &Data, program: &Program, call: &Call, mut draft: Draft) {
     let function = call.name.map(|name| name.trim_start_matches("module.").trim_start_matches("exports."));
-    job.location = match draft.text(Field::Location, region) {
-        Value::Absent => DEFAULT_REGION.into(),
-        region => region,
-    };
+    draft.read(Field::Location, region);
+    let job = &mut draft.job;
+    if job.location.is_absent() {
+        job.location = DEFAULT_REGION.into();
+    }
     job.name = match (
         function.filter(|name| crate::shell::is_name(name) && is_entry_point(program)),
         job.location.text(),
     ) {
-        (Some(function), Some(region)) => Value::Known(format!("firebase-schedule-{function}-{region}")),
+        (Some(function), Some(region)) => {
+            Value::Given(format!("firebase-schedule-{function}-{region}").into())
+        }
         _ => Value::Unresolved,
     };
     // A first-generation job lives in the project's App Engine region, wherever its function runs.
     if job.implied_zone.is_some() {
         job.location = Value::Unresolved;
     }
-    draft.finish(job).label = function.map(str::to_owned);
+    draft.finish().label = function.map(str::to_owned);
 }

@@ -13,7 +13,7 @@ use crate::data::Data;
 use crate::found::Scan;
 use crate::limits::Budget;
 use crate::source::Source;
-use crate::text::Text;
+use crate::traced::Traced;
 
 pub fn is_promising(bytes: &[u8], language: Language) -> bool {
     let has = |word: &str| memchr::memmem::find(bytes, word.as_bytes()).is_some();
@@ -27,7 +27,7 @@ pub fn is_promising(bytes: &[u8], language: Language) -> bool {
 }
 
 pub fn read(source: &Arc<Source>, language: Language, budget: &Budget, scan: &mut Scan) {
-    let text = Text::whole(source);
+    let text = Traced::whole(source);
     let Some(tree) = program::parse(&text, language) else {
         return scan.skip(source, "its parser could not start");
     };

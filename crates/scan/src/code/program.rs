@@ -7,7 +7,7 @@ use tree_sitter::{Node, Parser, Tree};
 use crate::data::Data;
 use crate::limits::Budget;
 use crate::source::Place;
-use crate::text::{Quoting, Text};
+use crate::traced::{Quoting, Traced};
 
 /// The key under which an evaluated call keeps its function's name. Positional arguments are `0`, `1`, …
 pub const CALLEE: &str = "()";
@@ -40,7 +40,7 @@ pub struct Call<'a> {
 }
 
 pub struct Program<'a> {
-    pub text: &'a Text,
+    pub text: &'a Traced,
     budget: &'a Budget,
     /// `None` for a name that is bound more than once, or changed.
     constants: HashMap<&'a str, Option<Node<'a>>>,
@@ -55,7 +55,7 @@ fn children<'a>(node: Node<'a>) -> Vec<Node<'a>> {
 
 impl<'a> Program<'a> {
     /// `wanted` names the functions whose calls are collected.
-    pub fn new(text: &'a Text, tree: &'a Tree, wanted: &[&str], budget: &'a Budget) -> Self {
+    pub fn new(text: &'a Traced, tree: &'a Tree, wanted: &[&str], budget: &'a Budget) -> Self {
         let mut program = Self { text, budget, constants: HashMap::new(), calls: Vec::new(), error: None };
         // Each node, the name that it is assigned to, and whether the names in it are being bound.
         let mut pending = vec![(tree.root_node(), None, false)];
@@ -154,14 +154,28 @@ impl<'a> Program<'a> {
             "null" | "undefined" | "none" => Data::Null,
             // An empty constant is a blank to fill in.
             "identifier" | "shorthand_property_identifier" => {
-                Some(self.evaluate(self.constant(node)?, active)).filter(|value| value.known() != Some(""))?
+                Some(self.evaluate(self.constant(node)?, active))
+                    .filter(|value| value.known() != Some(""))?
+                    .through(&self.place(node)?)
             }
             "parenthesized_expression" | "as_expression" | "satisfies_expression" | "non_null_expression" => {
                 self.evaluate(*children(node).first()?, active)
             }
             "concatenated_string" => self.concatenate(&children(node), active)?,
             "binary_expression" | "binary_operator" if self.source(field("operator")?) == "+" => {
-                self.concatenate(&[field("left")?, field("right")?], active)?
+                // A long sum is one level, however its tree leans.
+                let (mut parts, mut left) = (Vec::new(), node);
+                while left
+                    .child_by_field_name("operator")
+                    .is_some_and(|operator| self.source(operator) == "+")
+                    && left.kind() == node.kind()
+                {
+                    parts.push(left.child_by_field_name("right")?);
+                    left = left.child_by_field_name("left")?;
+                }
+                parts.push(left);
+                parts.reverse();
+                self.concatenate(&parts, active)?
             }
             "member_expression" | "attribute" => {
                 let object = self.evaluate(field("object")?, active);
@@ -172,7 +186,7 @@ impl<'a> Program<'a> {
             }
             "object" | "dictionary" => self.entries(node, Vec::new(), active),
             "call" | "call_expression" => {
-                let name = |name: &str| Text::derived(name, self.place(node));
+                let name = |name: &str| Traced::derived(name, self.place(node));
                 self.entries(
                     field("arguments")?,
                     vec![(name(CALLEE), name(self.callee(node)?).into())],
@@ -185,13 +199,14 @@ impl<'a> Program<'a> {
 
     fn concatenate(&self, parts: &[Node<'a>], active: &mut Vec<usize>) -> Option<Data> {
         let values: Vec<Data> = parts.iter().map(|part| self.evaluate(*part, active)).collect();
-        values.iter().any(|value| matches!(value, Data::Text(_))).then_some(())?;
-        let texts: Vec<Text> =
+        // Numbers that come before any text are added up, not joined.
+        values.iter().take(2).any(|value| matches!(value, Data::Text(_))).then_some(())?;
+        let texts: Vec<Traced> =
             values.iter().zip(parts).map(|(value, part)| value.text_or_hole(self.place(*part))).collect();
-        Some(Text::join(&texts, "").into())
+        Some(Traced::join(&texts, "").into())
     }
 
-    fn string(&self, node: Node<'a>, active: &mut Vec<usize>) -> Text {
+    fn string(&self, node: Node<'a>, active: &mut Vec<usize>) -> Traced {
         let start = node.start_byte();
         let mut text = self.text.slice(start..start);
         for part in children(node) {
@@ -203,14 +218,14 @@ impl<'a> Program<'a> {
                 ("template_substitution" | "interpolation", [inner]) => {
                     self.evaluate(*inner, active).text_or_hole(self.place(part))
                 }
-                _ => Text::hole(self.place(part)),
+                _ => Traced::hole(self.place(part)),
             });
         }
         text
     }
 
     /// An object, a dictionary or a call's arguments.
-    fn entries(&self, node: Node<'a>, mut entries: Vec<(Text, Data)>, active: &mut Vec<usize>) -> Data {
+    fn entries(&self, node: Node<'a>, mut entries: Vec<(Traced, Data)>, active: &mut Vec<usize>) -> Data {
         let mut open = false;
         for (index, child) in children(node).into_iter().enumerate() {
             let field = |name| child.child_by_field_name(name);
@@ -240,7 +255,7 @@ impl<'a> Program<'a> {
                     }
                 }
                 _ => entries.push((
-                    Text::derived(index.to_string(), self.place(child)),
+                    Traced::derived(index.to_string(), self.place(child)),
                     self.evaluate(child, active),
                 )),
             }

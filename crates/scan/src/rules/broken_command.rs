@@ -3,7 +3,7 @@ use cronvoy_core::job::Field;
 
 use crate::found::Problem;
 use crate::shell::Flaw;
-use crate::text::Text;
+use crate::traced::Traced;
 
 pub static DOC: RuleDoc = RuleDoc {
     id: "broken-command",
@@ -17,7 +17,7 @@ pub static DOC: RuleDoc = RuleDoc {
     good: "gcloud scheduler jobs create http report --schedule='0 9 * * *' \\\n  --time-zone=Europe/Paris",
 };
 
-pub fn problem(flaw: Flaw, script: &Text, span: &Span) -> Option<Problem> {
+pub fn problem(flaw: Flaw, script: &Traced, span: &Span) -> Option<Problem> {
     let written = &script[span.clone()];
     let (message, help) = match flaw {
         Flaw::SpaceAfterBackslash if written.contains('#') => (

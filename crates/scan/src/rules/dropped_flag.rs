@@ -2,7 +2,7 @@ use cronvoy_core::finding::{RuleDoc, Severity};
 use cronvoy_core::job::Field;
 
 use crate::found::Problem;
-use crate::text::Text;
+use crate::traced::Traced;
 
 pub static DOC: RuleDoc = RuleDoc {
     id: "dropped-flag",
@@ -22,11 +22,11 @@ const LOST_BY_MAKE: &str = "label description expiration schema clustering_field
     time_partitioning_type time_partitioning_expiration range_partitioning require_partition_filter \
     start_time end_time";
 
-fn problem(name: &Text, message: String, help: &str) -> Option<Problem> {
+fn problem(name: &Traced, message: String, help: &str) -> Option<Problem> {
     Some(Problem::new(DOC.finding(Field::Target, message).help(help), name.place()?))
 }
 
-pub fn by_bq(verb: &str, name: &Text) -> Option<Problem> {
+pub fn by_bq(verb: &str, name: &Traced) -> Option<Problem> {
     let (lost, command) = match verb {
         "query" => (LOST_BY_QUERY, "bq query --schedule"),
         "mk" => (LOST_BY_MAKE, "bq mk --transfer_config"),
@@ -43,16 +43,13 @@ pub fn by_bq(verb: &str, name: &Text) -> Option<Problem> {
     problem(name, format!("`{command}` ignores `--{flag}` without a word"), help)
 }
 
-/// Every use of a flag but the last.
-pub fn repeated<'a>(uses: impl Iterator<Item = &'a Text>) -> Vec<Problem> {
-    let lost = |name: &Text| {
-        let message = format!("`--{}` is given again later, and gcloud sends only the last", name.as_str());
-        problem(name, message, "give it once, with commas between the pairs")
-    };
-    uses.collect::<Vec<_>>().into_iter().rev().skip(1).filter_map(lost).collect()
+/// For each use of a flag but the last.
+pub fn repeated(name: &Traced) -> Option<Problem> {
+    let message = format!("`--{}` is given again later, and gcloud sends only the last", name.as_str());
+    problem(name, message, "give it once, with commas between the pairs")
 }
 
-pub fn clear_body(name: &Text) -> Option<Problem> {
-    let message = "gcloud ignores `--clear-message-body` on an HTTP job, so the body stays".to_owned();
+pub fn clear_body(name: &Traced) -> Option<Problem> {
+    let message = "gcloud ignores `--clear-message-body`, so the body stays".to_owned();
     problem(name, message, "use `--message-body=` with nothing after it")
 }

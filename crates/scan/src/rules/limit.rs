@@ -10,10 +10,10 @@ use crate::source::{Place, Source};
 pub static DOC: RuleDoc = RuleDoc {
     id: "past-limit",
     severity: Severity::Warning,
-    summary: "A file nests or expands further than cronvoy follows",
-    details: "Nesting is followed 64 levels deep, a Terraform map may have 20,000 entries, and variables, \
-        loops and aliases may expand to 64 MB plus 32 times the size of their source. Past that, \
-        the file's schedules are not checked.",
+    summary: "A file is larger, or nests or expands further, than cronvoy follows",
+    details: "A file may have 16 MB, and a YAML document a million values. Nesting is followed 64 levels deep, \
+        and variables, loops and aliases may expand to 64 MB plus 32 times the size of their source. Past \
+        that, the file's schedules are not checked.",
     bad: "count = 100000000",
     good: "count = 3",
 };

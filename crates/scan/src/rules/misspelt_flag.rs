@@ -2,7 +2,7 @@ use cronvoy_core::finding::{RuleDoc, Severity};
 use cronvoy_core::job::Field;
 
 use crate::found::Problem;
-use crate::text::Text;
+use crate::traced::Traced;
 
 pub static DOC: RuleDoc = RuleDoc {
     id: "misspelt-flag",
@@ -22,7 +22,7 @@ const RENAMED: [(&str, &str); 3] = [
 ];
 
 /// The one known flag that `name` is a slip for.
-pub fn check(name: &Text, known: impl Iterator<Item = &'static str>) -> Option<(&'static str, Problem)> {
+pub fn check<'a>(name: &Traced, known: impl Iterator<Item = &'a str>) -> Option<(&'a str, Problem)> {
     let letters = |flag: &str| flag.replace(['-', '_'], "").to_lowercase();
     let written =
         Some(letters(name)).filter(|written| name.is_known() && (3..60).contains(&written.len()))?;

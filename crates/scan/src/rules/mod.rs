@@ -3,13 +3,13 @@
 pub(crate) mod bad_ignore;
 pub(crate) mod bad_value;
 pub(crate) mod broken_command;
-pub(crate) mod dropped_flag;
+pub mod dropped_flag;
 pub(crate) mod limit;
 pub(crate) mod misspelt_flag;
 pub(crate) mod policy_interval;
 pub(crate) mod policy_zone;
 pub(crate) mod unescaped_percent;
-pub(crate) mod unparsed_file;
+pub mod unparsed_file;
 pub(crate) mod unquoted_schedule;
 pub(crate) mod wrong_flag;
 

@@ -17,7 +17,7 @@ pub static DOC: RuleDoc = RuleDoc {
 pub fn check(job: &Job, policy: &Policy) -> Option<Finding> {
     let in_force = match &job.time_zone {
         _ if job.service == Service::BigQuery => return None,
-        Value::Known(zone) => zone,
+        Value::Given(zone) => zone.literal()?,
         Value::Absent if policy.require_time_zone => {
             return Some(
                 DOC.finding(Field::TimeZone, "this job sets no time zone, and cronvoy.toml requires one"),

@@ -2,7 +2,7 @@ use cronvoy_core::finding::{RuleDoc, Severity};
 use cronvoy_core::job::Field;
 
 use crate::found::Problem;
-use crate::text::Text;
+use crate::traced::Traced;
 
 pub static DOC: RuleDoc = RuleDoc {
     id: "unescaped-percent",
@@ -16,7 +16,7 @@ pub static DOC: RuleDoc = RuleDoc {
 };
 
 /// `at` is where cron cuts `command`.
-pub fn check(command: &Text, at: usize) -> Option<Problem> {
+pub fn check(command: &Traced, at: usize) -> Option<Problem> {
     let (run, input) = command.split_at(at);
     let is_odd = |mark| run.matches(mark).count() % 2 == 1;
     let leaves_open = is_odd('"')

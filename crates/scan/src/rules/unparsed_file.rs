@@ -8,7 +8,7 @@ pub static DOC: RuleDoc = RuleDoc {
     id: "unparsed-file",
     severity: Severity::Warning,
     summary: "A file seems to hold a schedule, and cannot be read",
-    details: "It has a syntax error, is not in UTF-8, or cannot be opened, so its schedules were not \
+    details: "It has a syntax error or cannot be opened, so its schedules were not \
         checked. Other files are checked as usual.",
     bad: "schedule = \"0 9 * * *",
     good: "schedule = \"0 9 * * *\"",

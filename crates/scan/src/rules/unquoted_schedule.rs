@@ -3,7 +3,7 @@ use cronvoy_core::job::Field;
 
 use crate::found::Problem;
 use crate::source::Place;
-use crate::text::{Quoting, Text};
+use crate::traced::{Quoting, Traced};
 
 pub static DOC: RuleDoc = RuleDoc {
     id: "unquoted-schedule",
@@ -17,7 +17,7 @@ pub static DOC: RuleDoc = RuleDoc {
 };
 
 /// `written` is the flag's value as the script has it, and `value` what was meant.
-pub fn in_shell(written: &Text, value: &Text, is_split: bool) -> Option<Problem> {
+pub fn in_shell(written: &Traced, value: &Traced, is_split: bool) -> Option<Problem> {
     let place = written.place()?;
     let message = match (is_split, value.contains('*')) {
         (false, _) => {

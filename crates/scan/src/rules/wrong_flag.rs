@@ -2,7 +2,7 @@ use cronvoy_core::finding::{RuleDoc, Severity};
 use cronvoy_core::job::Field;
 
 use crate::found::Problem;
-use crate::text::Text;
+use crate::traced::Traced;
 
 pub static DOC: RuleDoc = RuleDoc {
     id: "wrong-flag",
@@ -15,7 +15,7 @@ pub static DOC: RuleDoc = RuleDoc {
 };
 
 /// `takes` says whether `command` has a flag.
-pub fn problem(name: &Text, command: &str, takes: impl Fn(&str) -> bool) -> Option<Problem> {
+pub fn problem(name: &Traced, command: &str, takes: impl Fn(&str) -> bool) -> Option<Problem> {
     let flag = name.as_str();
     let counterpart = match flag {
         "uri" => "relative-url".to_owned(),

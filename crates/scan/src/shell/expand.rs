@@ -8,11 +8,11 @@ use super::interpreter::Shell;
 use super::syntax::{Dialect, Operator, Parameter, Part, PartKind, Word};
 use super::variables::Binding;
 use crate::clients::{Argument, Split};
-use crate::text::{Quoting, Text};
+use crate::traced::{Quoting, Traced};
 
-impl Shell<'_> {
+impl Shell<'_, '_> {
     /// The arguments that `words` become.
-    pub(super) fn arguments(&mut self, script: &Rc<Text>, words: &[Word]) -> Vec<Argument> {
+    pub(super) fn arguments(&mut self, script: &Rc<Traced>, words: &[Word]) -> Vec<Argument> {
         let mut arguments = Vec::with_capacity(words.len());
         // A script that sets IFS nearly always takes the space out of it.
         let splits_at_spaces = self.dialect == Dialect::Bash
@@ -39,23 +39,23 @@ impl Shell<'_> {
     }
 
     /// A word's value where the shell does not split it, as in an assignment.
-    pub(super) fn joined(&mut self, script: &Rc<Text>, word: &Word) -> Text {
+    pub(super) fn joined(&mut self, script: &Rc<Traced>, word: &Word) -> Traced {
         let mut text = script.slice(word.span.start..word.span.start);
         for part in &word.parts {
-            text.push(&Text::join(&self.part(script, part), " "));
+            text.push(&Traced::join(&self.part(script, part), " "));
         }
         text
     }
 
     /// A part's value, or the several values of an array.
-    fn part(&mut self, script: &Rc<Text>, part: &Part) -> Vec<Text> {
+    fn part(&mut self, script: &Rc<Traced>, part: &Part) -> Vec<Traced> {
         let place = || script.place_of(part.span.clone());
         let values = match &part.kind {
             PartKind::Literal => {
                 let quoting = if part.quoted { Quoting::Quoted } else { Quoting::Bare };
                 Some(vec![script.slice(part.span.clone()).within(quoting)])
             }
-            PartKind::Character(c) => Some(vec![Text::derived(*c, place())]),
+            PartKind::Character(c) => Some(vec![Traced::derived(*c, place())]),
             PartKind::Parameter(parameter) => self.parameter(script, parameter, &part.span),
             PartKind::Substitution(statements) => {
                 self.run_apart(script, statements);
@@ -63,11 +63,12 @@ impl Shell<'_> {
             }
             PartKind::Unknown => None,
         };
-        let affordable = |values: &Vec<Text>| self.budget.spend(values.iter().map(Text::weight).sum());
-        values.filter(affordable).unwrap_or_else(|| vec![Text::hole(place())])
+        let affordable =
+            |values: &Vec<Traced>| self.script.budget.spend(values.iter().map(Traced::weight).sum());
+        values.filter(affordable).unwrap_or_else(|| vec![Traced::hole(place())])
     }
 
-    fn parameter(&mut self, script: &Rc<Text>, parameter: &Parameter, span: &Span) -> Option<Vec<Text>> {
+    fn parameter(&mut self, script: &Rc<Traced>, parameter: &Parameter, span: &Span) -> Option<Vec<Traced>> {
         let name = self.variable_name(&script[parameter.name.clone()]);
         let subscript = parameter.subscript.as_ref().map(|word| self.joined(script, word));
         let whole = matches!(subscript.as_deref().unwrap_or(&name), "@" | "*");
@@ -84,22 +85,22 @@ impl Shell<'_> {
             };
             let default = self.joined(script, word);
             if *operator == Operator::AssignDefault {
-                self.variables.set(&name, Binding::scalar(default.clone()));
+                self.variables.set(name, Binding::scalar(default.clone()));
             }
             return (!default.is_empty()).then(|| vec![default]);
         }
-        let place = script.place_of(span.clone());
+        let (place, reference) = (script.place_of(span.clone()), script.place_of(parameter.name.clone())?);
         let mut values = match binding? {
             Binding::Scalar(text) if !parameter.keys => vec![(*text).clone()],
-            Binding::Array(array) if parameter.keys && array.keys.is_empty() => {
-                (0..array.values.len()).map(|index| Text::derived(index.to_string(), place.clone())).collect()
-            }
+            Binding::Array(array) if parameter.keys && array.keys.is_empty() => (0..array.values.len())
+                .map(|index| Traced::derived(index.to_string(), place.clone()))
+                .collect(),
             Binding::Array(array) if parameter.keys => array.keys.clone(),
             Binding::Array(array) if whole || self.dialect != Dialect::Bash && subscript.is_none() => {
                 array.values.clone()
             }
             Binding::Array(array) => vec![array.get(subscript.as_deref().unwrap_or("0"))?.clone()],
-            Binding::Either(alternatives) if whole => shared_start(&alternatives, Text::hole(place)),
+            Binding::Either(alternatives) if whole => shared_start(&alternatives, Traced::hole(place)),
             _ => return None,
         };
         match operation {
@@ -115,9 +116,9 @@ impl Shell<'_> {
             }
         }
         if subscript.as_deref().unwrap_or(&name) == "*" {
-            values = vec![Text::join(&values, " ")];
+            values = vec![Traced::join(&values, " ")];
         }
-        Some(values)
+        Some(values.into_iter().map(|value| value.through(&reference)).collect())
     }
 }
 
@@ -128,7 +129,7 @@ fn keeps_quotes(part: &Part) -> bool {
 }
 
 /// The elements that an array starts with on every branch, and a hole for the rest.
-fn shared_start(alternatives: &[Option<Binding>], hole: Text) -> Vec<Text> {
+fn shared_start(alternatives: &[Option<Binding>], hole: Traced) -> Vec<Traced> {
     let mut arrays = alternatives.iter().map(|binding| match binding {
         Some(Binding::Array(array)) => &array.values[..],
         _ => &[],
@@ -140,7 +141,7 @@ fn shared_start(alternatives: &[Option<Binding>], hole: Text) -> Vec<Text> {
 }
 
 /// `${x#*|}` and `${x%%|*}`: patterns of plain text with at most a star on the side that is dropped.
-fn trim(value: &Text, operator: Operator, pattern: &Text) -> Option<Text> {
+fn trim(value: &Traced, operator: Operator, pattern: &Traced) -> Option<Traced> {
     let plain = |text: &&str| !text.contains(['*', '?', '[']) && value.is_known() && pattern.is_known();
     let kept = match operator {
         Operator::DropPrefix { longest } => {
@@ -174,7 +175,7 @@ struct Fields<'a> {
 }
 
 impl Fields<'_> {
-    fn add(&mut self, text: Text, quoted: bool) {
+    fn add(&mut self, text: Traced, quoted: bool) {
         match self.arguments.last_mut().filter(|_| self.open) {
             Some(last) => {
                 last.text.push(&text);
@@ -187,10 +188,12 @@ impl Fields<'_> {
         (self.open, self.any) = (true, true);
     }
 
-    fn add_split(&mut self, value: &Text, splits: bool) {
+    fn add_split(&mut self, value: &Traced, splits: bool) {
         if !splits {
             return self.add(value.clone(), true);
         }
+        // Quotes added to the variable's value would be part of it, so nothing that needs them can go in.
+        let value = &value.clone().within(Quoting::Quoted).within(Quoting::Bare);
         let mut done = 0;
         for field in value.split_ascii_whitespace() {
             let span = value.span_of(field);

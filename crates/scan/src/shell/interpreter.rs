@@ -1,85 +1,106 @@
-//! Follows a script's assignments, branches, loops and functions to the commands that it would run.
+//! Follows a script's branches, loops and functions to the commands that it would run.
 
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
-use cronvoy_core::job::Value;
-
 use super::is_name;
 use super::parser::Parser;
-use super::syntax::{Command, Dialect, PartKind, Statement, Word};
-use super::variables::{Array, Binding, Variables};
-use crate::clients::{self, Argument, Invocation};
+use super::syntax::{Command, Dialect, Statement, Word};
+use super::variables::{Array, Binding};
+use crate::branching::Branching;
+use crate::clients::{self, Argument};
 use crate::found::Scan;
-use crate::limits::{Budget, JOB_WEIGHT};
-use crate::text::Text;
+use crate::script::Script;
+use crate::traced::Traced;
 
 const DECLARATIONS: [&str; 5] = ["export", "local", "readonly", "declare", "typeset"];
+/// Commands that are run for what they do, so that what follows their `&&` is meant to run.
+const DEEDS: [&str; 9] = ["gcloud", "bq", "cronvoy", ":", "true", "cd", "echo", "printf", "sleep"];
+
+/// The variables that a script starts with.
+pub type Environment<'a> = &'a dyn Fn(&str) -> Option<Traced>;
 
 #[derive(Clone)]
 struct Function {
-    script: Rc<Text>,
+    script: Rc<Traced>,
     body: Rc<[Statement]>,
     called: bool,
 }
 
-struct Call {
+pub(super) struct Call {
     name: String,
     /// `None` for a function that the script never calls itself.
-    arguments: Option<Vec<Text>>,
+    arguments: Option<Vec<Traced>>,
     /// What the variables that it declared local held before.
-    shadowed: Vec<(String, Option<Binding>)>,
+    pub(super) shadowed: Vec<(String, Option<Binding>)>,
 }
 
-pub struct Shell<'a> {
+/// How the current branch has ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ending {
+    Exit,
+    Return,
+    Failure,
+}
+
+pub struct Shell<'a, 's> {
     pub dialect: Dialect,
-    pub(super) variables: Variables,
-    pub(super) budget: &'a Budget,
-    scan: &'a mut Scan,
-    functions: BTreeMap<String, Function>,
-    calls: Vec<Call>,
-    depth: usize,
+    pub(super) variables: Branching<String, Binding>,
+    pub(super) script: &'a mut Script<'s>,
+    pub(super) scan: &'a mut Scan,
+    pub(super) calls: Vec<Call>,
     /// The variables with several possible values that the current command has read.
-    undecided: Vec<String>,
+    pub(super) undecided: Vec<String>,
+    /// How many commands so far were run to see whether they succeed.
+    pub(super) tests: usize,
+    environment: Environment<'a>,
+    functions: BTreeMap<String, Function>,
+    ending: Option<Ending>,
+    /// An `exit` may have come before this point, as against only a `return`.
+    may_have_exited: bool,
+    depth: usize,
 }
 
-impl<'a> Shell<'a> {
-    pub fn new(dialect: Dialect, budget: &'a Budget, scan: &'a mut Scan) -> Self {
-        let (variables, functions) = (Variables::default(), BTreeMap::new());
+impl<'a, 's> Shell<'a, 's> {
+    pub fn new(
+        dialect: Dialect,
+        environment: Environment<'a>,
+        script: &'a mut Script<'s>,
+        scan: &'a mut Scan,
+    ) -> Self {
         Self {
             dialect,
-            variables,
-            budget,
+            variables: Branching::default(),
+            script,
             scan,
-            functions,
             calls: Vec::new(),
-            depth: 0,
             undecided: Vec::new(),
+            tests: 0,
+            environment,
+            functions: BTreeMap::new(),
+            ending: None,
+            may_have_exited: false,
+            depth: 0,
         }
     }
 
-    pub fn export(&mut self, name: &str, value: Text) {
-        let prefix = if self.dialect == Dialect::PowerShell { "env:" } else { "" };
-        self.variables.set(&self.variable_name(&format!("{prefix}{name}")), Binding::scalar(value));
-    }
-
-    pub fn run_script(&mut self, script: Text) {
-        let script = Rc::new(script);
-        let mut parser = Parser::new(&script, self.dialect, self.budget);
+    pub fn run_script(&mut self, text: Traced) {
+        let text = Rc::new(text);
+        let mut parser = Parser::new(&text, self.dialect, self.script.budget);
         for statement in parser.by_ref() {
-            self.run(&script, &statement);
+            self.run(&text, &statement);
         }
         if let Some(open) = parser.unclosed_quote
             && self.depth == 0
-            && self.budget.passed().is_none()
-            && script[open..].contains("--schedule")
-            && let Some(place) = script.place_of(open..open + 1)
+            && self.script.budget.passed().is_none()
+            && (text[open..].contains("--schedule") || clients::is_mentioned(text[open..].as_bytes()))
+            && let Some(place) = text.place_of(open..open + 1)
         {
             self.scan.unparsed(place, "shell", "this quote is never closed");
         }
     }
 
-    /// Runs the functions that nothing has called, since another script may.
+    /// Runs each function that nothing has called as a script of its own, since another script may call it.
     pub fn finish(mut self) {
         let names: Vec<String> = self.functions.keys().cloned().collect();
         let mentioned: HashSet<String> = self.functions.values().flat_map(Function::commands).collect();
@@ -87,11 +108,16 @@ impl<'a> Shell<'a> {
             names.iter().partition(|name| mentioned.contains(*name));
         for name in entry_points.into_iter().chain(helpers) {
             if !self.functions[name].called {
+                let apart = self.script.sibling();
+                let main = std::mem::replace(self.script, apart);
+                (self.ending, self.may_have_exited) = (None, false);
                 self.variables.open_branch();
                 self.call(name, None);
                 self.variables.close_branch();
+                std::mem::replace(self.script, main).finish(self.scan);
             }
         }
+        self.script.may_have_ended = false;
     }
 
     pub(super) fn variable_name(&self, written: &str) -> String {
@@ -106,73 +132,125 @@ impl<'a> Shell<'a> {
         if let Ok(position) = name.parse::<usize>() {
             return arguments?.get(position.checked_sub(1)?).cloned().map(Binding::scalar);
         }
-        let binding = self.variables.get(name).cloned();
-        if matches!(binding, Some(Binding::Either(_)))
+        let inherited = || match self.dialect {
+            Dialect::PowerShell => {
+                (self.environment)(&name.strip_prefix("env:")?.to_uppercase()).map(Binding::scalar)
+            }
+            _ => (self.environment)(name).map(Binding::scalar),
+        };
+        let binding = match self.variables.get(name) {
+            Some(Binding::Either(all)) => {
+                Binding::Either(all.iter().map(|one| one.clone().or_else(inherited)).collect())
+            }
+            other => other.cloned().or_else(inherited)?,
+        };
+        if matches!(binding, Binding::Either(_))
             && self.undecided.len() < 16
             && !self.undecided.iter().any(|seen| seen == name)
         {
             self.undecided.push(name.to_owned());
         }
-        binding
+        Some(binding)
     }
 
-    fn run_all(&mut self, script: &Rc<Text>, statements: &[Statement]) {
-        statements.iter().for_each(|statement| self.run(script, statement));
+    fn run_all(&mut self, text: &Rc<Traced>, statements: &[Statement]) {
+        statements.iter().for_each(|statement| self.run(text, statement));
     }
 
     /// Runs statements as a subshell does, leaving the variables as they were.
-    pub(super) fn run_apart(&mut self, script: &Rc<Text>, statements: &[Statement]) {
+    pub(super) fn run_apart(&mut self, text: &Rc<Traced>, statements: &[Statement]) {
+        let outer = (
+            self.ending,
+            self.may_have_exited,
+            self.script.may_have_ended,
+            std::mem::take(&mut self.undecided),
+        );
         self.variables.open_branch();
-        self.deeper(|shell| shell.run_all(script, statements));
+        self.deeper(|shell| shell.run_all(text, statements));
         self.variables.close_branch();
+        (self.ending, self.may_have_exited, self.script.may_have_ended, self.undecided) = outer;
     }
 
-    fn deeper(&mut self, run: impl FnOnce(&mut Self)) {
+    pub(super) fn deeper(&mut self, run: impl FnOnce(&mut Self)) {
         self.depth += 1;
-        if self.budget.allows_depth(self.depth) {
+        if self.script.budget.allows_depth(self.depth) {
             run(self);
         }
         self.depth -= 1;
     }
 
-    fn run(&mut self, script: &Rc<Text>, statement: &Statement) {
-        if !self.budget.spend(0) {
+    pub(super) fn run(&mut self, text: &Rc<Traced>, statement: &Statement) {
+        if !self.script.budget.spend(0) {
             return;
         }
         match statement {
-            Statement::Command(command) => self.command(script, command),
-            Statement::Group(statements) => self.run_all(script, statements),
-            Statement::Branches(branches) => {
-                let changes = branches.iter().map(|branch| {
-                    self.variables.open_branch();
-                    self.deeper(|shell| shell.run_all(script, branch));
-                    self.variables.close_branch()
-                });
-                let changes = changes.collect();
-                self.variables.merge(changes);
+            Statement::Command(command) => self.command(text, command),
+            Statement::Test => self.tests += 1,
+            Statement::Group(statements) => self.run_all(text, statements),
+            Statement::Subshell(statements) => self.run_apart(text, statements),
+            Statement::Branches(branches) => self.branch(text, branches.iter().map(Vec::as_slice), None),
+            Statement::Chain { first, then, otherwise } => {
+                let tests = self.tests;
+                self.run(text, first);
+                let nothing = otherwise.is_empty().then_some(&[][..]);
+                let branches =
+                    [&then[..]].into_iter().chain(otherwise.iter().map(Vec::as_slice)).chain(nothing);
+                self.branch(text, branches, (!then.is_empty()).then_some(tests));
             }
             Statement::For { name, words, body } => {
-                let name = &script[name.clone()];
-                let mut values: Vec<_> = self.arguments(script, words).into_iter().map(loop_value).collect();
+                let mut values: Vec<_> = self.arguments(text, words).into_iter().map(loop_value).collect();
                 if values.is_empty() {
                     values.push(Binding::Unknown);
                 }
                 for value in values {
-                    self.variables.set(name, value);
-                    self.deeper(|shell| shell.run_all(script, body));
+                    self.variables.set(&text[name.clone()], value);
+                    self.deeper(|shell| shell.run_all(text, body));
                 }
             }
             Statement::Function { name, body } => {
-                let function = Function { script: Rc::clone(script), body: Rc::clone(body), called: false };
-                self.functions.insert(script[name.clone()].to_owned(), function);
+                let function = Function { script: Rc::clone(text), body: Rc::clone(body), called: false };
+                self.functions.insert(text[name.clone()].to_owned(), function);
             }
         }
     }
 
-    fn command(&mut self, script: &Rc<Text>, command: &Command) {
-        let written = |word: &Word| &script[word.span.clone()];
+    /// Runs each of some branches, and goes on with what any of them may leave. With `tests_before`, the first
+    /// is the way that things are meant to go, unless something has been tested since that count.
+    fn branch<'b>(
+        &mut self,
+        text: &Rc<Traced>,
+        branches: impl Iterator<Item = &'b [Statement]>,
+        tests_before: Option<usize>,
+    ) {
+        let (ending, may_have_ended) = (self.ending.take(), self.script.may_have_ended);
+        let (mut variables, mut outcomes, mut is_meant, mut may_end) = (Vec::new(), Vec::new(), false, false);
+        for (index, branch) in branches.enumerate() {
+            self.variables.open_branch();
+            self.script.open_branch();
+            self.deeper(|shell| shell.run_all(text, branch));
+            let (changes, outcome) = (self.variables.close_branch(), self.script.close_branch());
+            is_meant |= index == 0 && tests_before == Some(self.tests) && self.ending.is_none();
+            match self.ending.take() {
+                Some(Ending::Failure) => {}
+                ending => {
+                    variables.extend((ending != Some(Ending::Exit)).then_some(changes));
+                    outcomes.extend((index == 0 || !is_meant || outcome.changes_jobs()).then_some(outcome));
+                    may_end |= self.script.may_have_ended;
+                }
+            }
+            self.script.may_have_ended = may_have_ended;
+        }
+        self.variables.merge(variables, |_, all| Some(Binding::merge(all)));
+        self.script.merge(outcomes, &self.scan.jobs);
+        // Leaving before anything is done, as after printing the usage, casts no doubt on what follows.
+        (self.ending, self.script.may_have_ended) =
+            (ending, may_have_ended || may_end && self.script.has_named_jobs());
+    }
+
+    fn command(&mut self, text: &Rc<Traced>, command: &Command) {
+        let written = |word: &Word| &text[word.span.clone()];
         let mut words = &command.words[..];
-        if self.dialect == Dialect::PowerShell && self.powershell_assignment(script, words) {
+        if self.dialect == Dialect::PowerShell && self.powershell_assignment(text, words) {
             return;
         }
         // A prompt, in documentation.
@@ -182,20 +260,20 @@ impl<'a> Shell<'a> {
         let (assignments, words) =
             words.split_at(words.iter().take_while(|word| is_assignment(written(word))).count());
         match words.first().map(written) {
-            None => assignments.iter().for_each(|word| self.assign(script, word, false)),
+            None => assignments.iter().for_each(|word| self.assign(text, word, false)),
             Some(keyword) if DECLARATIONS.contains(&keyword) => {
                 for word in words[1..].iter().filter(|word| !written(word).starts_with('-')) {
-                    self.assign(script, word, !matches!(keyword, "export" | "readonly"));
+                    self.assign(text, word, !matches!(keyword, "export" | "readonly"));
                 }
             }
-            Some("read") => self.read(script, command, assignments, &words[1..]),
-            Some(_) => self.execute(script, command, words),
+            Some("read") => self.read(text, command, assignments, &words[1..]),
+            Some(_) => self.execute(text, command, assignments, words),
         }
     }
 
-    fn execute(&mut self, script: &Rc<Text>, command: &Command, words: &[Word]) {
+    fn execute(&mut self, text: &Rc<Traced>, command: &Command, assignments: &[Word], words: &[Word]) {
         self.undecided.clear();
-        let arguments = self.arguments(script, words);
+        let arguments = self.arguments(text, words);
         let Some((program, rest)) = arguments.split_first() else { return };
         let texts = || rest.iter().map(|argument| &argument.text);
         match program.text.as_str() {
@@ -207,184 +285,62 @@ impl<'a> Shell<'a> {
                         remaining.map(|(arguments, count)| arguments.into_iter().skip(count).collect());
                 }
             }
-            "unset" => texts().for_each(|name| _ = self.variables.replace(name, None)),
+            keyword @ ("exit" | "return") => {
+                self.end(keyword == "exit", rest.first().map(|status| status.text.as_str()))
+            }
+            "unset" => {
+                texts().for_each(|name| self.variables.set(name.as_str(), Binding::scalar(name.becomes(""))))
+            }
             "mapfile" | "readarray" | "getopts" => {
-                texts().for_each(|name| self.variables.set(name, Binding::Unknown));
+                texts().for_each(|name| self.variables.set(name.as_str(), Binding::Unknown))
             }
             "printf" if rest.len() > 1 && &*rest[0].text == "-v" => {
-                self.variables.set(&rest[1].text, Binding::Unknown)
+                self.variables.set(rest[1].text.as_str(), Binding::Unknown)
             }
-            "eval" => self.deeper(|shell| shell.run_script(Text::join(texts(), " "))),
-            name if self.functions.contains_key(name) && !matches!(name, "gcloud" | "bq") => {
+            "eval" => self.deeper(|shell| shell.run_script(Traced::join(texts(), " "))),
+            name if self.functions.contains_key(name) && !matches!(name, "gcloud" | "bq" | "cronvoy") => {
                 self.call(name, Some(texts().cloned().collect()));
             }
-            _ => match (clients::inline_script(&arguments), clients::pause(&arguments)) {
-                (Some(inner), _) => self.deeper(|shell| shell.run_script(inner.clone())),
-                (_, Some((name, paused))) => self.pause(name, paused),
-                _ => self.client(script, command, words, &arguments),
+            _ => match clients::inline_script(&arguments) {
+                Some(inner) => {
+                    let outer = (self.ending, self.script.may_have_ended);
+                    self.deeper(|shell| shell.run_script(inner.clone()));
+                    (self.ending, self.script.may_have_ended) = outer;
+                }
+                None => {
+                    let looks =
+                        texts().any(|word| matches!(word.as_str(), "describe" | "list" | "show" | "ls"));
+                    self.tests += usize::from(looks || !DEEDS.contains(&clients::program(program)));
+                    self.client(text, command, assignments, words, &arguments);
+                }
             },
         }
     }
 
-    /// Reads a gcloud or bq command. Where a branch picks its schedule, that gives one job for each.
-    fn client(&mut self, script: &Rc<Text>, command: &Command, words: &[Word], arguments: &[Argument]) {
-        let Some(mut result) = self.read_client(script, command, arguments) else { return };
-        let undecided = if result.jobs.iter().any(|found| found.is_unchecked()) {
-            std::mem::take(&mut self.undecided)
-        } else {
-            Vec::new()
-        };
-        for name in undecided {
-            let Some(Binding::Either(alternatives)) = self.variables.get(&name).cloned() else { continue };
-            let mut decided = Scan::default();
-            for alternative in alternatives.iter() {
-                self.variables.open_branch();
-                self.variables.replace(&name, alternative.clone());
-                let arguments = self.arguments(script, words);
-                self.variables.close_branch();
-                let scan = self.read_client(script, command, &arguments).unwrap_or_default();
-                if scan.jobs.iter().any(|found| !found.is_unchecked()) {
-                    decided.jobs.extend(scan.jobs);
-                    decided.problems.extend(scan.problems);
-                }
-            }
-            if !decided.jobs.is_empty() {
-                result = decided;
-                break;
-            }
-        }
-        self.scan.jobs.append(&mut result.jobs);
-        self.scan.problems.append(&mut result.problems);
+    fn end(&mut self, exits: bool, status: Option<&str>) {
+        let fails = status.is_some_and(|status| status.parse::<u8>().is_ok_and(|status| status != 0));
+        self.ending.get_or_insert(match (exits, fails) {
+            (true, true) => Ending::Failure,
+            (true, false) => Ending::Exit,
+            (false, _) => Ending::Return,
+        });
+        self.may_have_exited |= exits && !fails && self.script.has_named_jobs();
+        self.script.may_have_ended |= exits || !fails;
     }
 
-    /// gcloud cannot create a job paused, so scripts pause it afterwards.
-    fn pause(&mut self, name: &str, paused: bool) {
-        let mut earlier = self.scan.jobs.iter_mut().rev().take_while(|_| self.budget.spend(0));
-        if let Some(found) = earlier.find(|found| !found.update && found.job.name.text() == Some(name)) {
-            // Inside a branch or a function, it may not happen.
-            found.job.paused = if self.depth == 0 { Value::Known(paused) } else { Value::Unresolved };
-        }
-    }
-
-    fn read_client(&self, script: &Text, command: &Command, arguments: &[Argument]) -> Option<Scan> {
-        let mut scan = Scan::default();
-        let invocation = Invocation { arguments, script, span: command.span.clone(), flaws: &command.flaws };
-        clients::read(&invocation, &mut scan);
-        (!scan.jobs.is_empty() && self.budget.spend(JOB_WEIGHT)).then_some(scan)
-    }
-
-    fn call(&mut self, name: &str, arguments: Option<Vec<Text>>) {
+    fn call(&mut self, name: &str, arguments: Option<Vec<Traced>>) {
         let is_running = self.calls.iter().any(|call| call.name == name);
         let Some(function) = self.functions.get_mut(name).filter(|_| !is_running) else { return };
         function.called = true;
         let Function { script, body, .. } = function.clone();
+        let may_have_ended = self.script.may_have_ended;
         self.calls.push(Call { name: name.to_owned(), arguments, shadowed: Vec::new() });
         self.deeper(|shell| shell.run_all(&script, &body));
         for (name, earlier) in self.calls.pop().into_iter().flat_map(|call| call.shadowed).rev() {
-            self.variables.replace(&name, earlier);
+            self.variables.replace(name, earlier);
         }
-    }
-
-    fn assign(&mut self, script: &Rc<Text>, word: &Word, local: bool) {
-        let text = self.joined(script, word);
-        let (target, value) = match text.split_once('=') {
-            Some((target, value)) => (target, Some(text.part(value))),
-            None => (text.as_str(), None),
-        };
-        let (target, appends) = target.strip_suffix('+').map_or((target, false), |target| (target, true));
-        let (name, key) =
-            target.split_once('[').map_or((target, None), |(name, key)| (name, key.strip_suffix(']')));
-        let elements = word.elements.as_ref().map(|elements| self.arguments(script, elements));
-        if let Some(call) = self.calls.last_mut().filter(|_| local) {
-            call.shadowed.push((name.to_owned(), self.variables.replace(name, None)));
-        }
-        let Some(value) = value else { return };
-        let earlier = self.variables.replace(name, None).filter(|_| appends || key.is_some());
-        let binding = match (elements, key, earlier) {
-            (Some(elements), _, earlier) => self.with_array(earlier, &|array| add_elements(array, &elements)),
-            (None, Some(key), earlier) => {
-                self.with_array(earlier, &|array| array.insert(text.part(key), value.clone()))
-            }
-            (None, None, Some(Binding::Scalar(earlier))) if self.budget.spend(earlier.weight()) => {
-                Binding::scalar(Text::join([&*earlier, &value], ""))
-            }
-            (None, None, _) if appends => Binding::Unknown,
-            (None, None, _) => self.copied(script, word).unwrap_or_else(|| Binding::scalar(value)),
-        };
-        self.variables.set(name, binding);
-    }
-
-    /// `a="$b"` hands on all the values that `b` may have.
-    fn copied(&mut self, script: &Text, word: &Word) -> Option<Binding> {
-        let [target, source] = &word.parts[..] else { return None };
-        let PartKind::Parameter(parameter) = &source.kind else { return None };
-        let is_plain = script[target.span.clone()].ends_with('=')
-            && parameter.operation.is_none()
-            && parameter.subscript.is_none();
-        self.lookup(&script[parameter.name.clone()])
-            .filter(|binding| is_plain && matches!(binding, Binding::Either(_)))
-    }
-
-    fn with_array(&self, earlier: Option<Binding>, change: &dyn Fn(&mut Array)) -> Binding {
-        let mut array = match earlier {
-            None => Rc::default(),
-            Some(Binding::Array(array)) => array,
-            Some(Binding::Either(alternatives)) => {
-                let changed =
-                    alternatives.iter().map(|binding| Some(self.with_array(binding.clone(), change)));
-                return Binding::Either(changed.collect());
-            }
-            Some(_) => return Binding::Unknown,
-        };
-        if Rc::strong_count(&array) > 1 && !self.budget.spend(array.weight()) {
-            return Binding::Unknown;
-        }
-        change(Rc::make_mut(&mut array));
-        Binding::Array(array)
-    }
-
-    /// `IFS='|' read -r name schedule <<< "$entry"`. Any other input is unknown.
-    fn read(&mut self, script: &Rc<Text>, command: &Command, assignments: &[Word], words: &[Word]) {
-        let assignments: Vec<Text> = assignments.iter().map(|word| self.joined(script, word)).collect();
-        let separators = assignments.iter().find_map(|text| text.strip_prefix("IFS=")).unwrap_or(" \t\n");
-        let words: Vec<&str> = words.iter().map(|word| &script[word.span.clone()]).collect();
-        let is_plain = words.iter().all(|word| *word == "-r" || is_name(word));
-        let input = command.here_string.as_ref().map(|word| self.joined(script, word)).filter(|_| is_plain);
-        let names: Vec<&str> = words.into_iter().filter(|word| is_name(word)).collect();
-        let is_blank = |c: char| c.is_ascii_whitespace() && separators.contains(c);
-        let mut rest = input.as_deref().and_then(|input| input.lines().next());
-        for (index, name) in names.iter().enumerate() {
-            let remaining = rest.map(|rest| rest.trim_matches(is_blank));
-            let split = remaining
-                .filter(|_| index + 1 < names.len())
-                .and_then(|rest| rest.split_once(|c| separators.contains(c)));
-            let value = split.map(|(value, _)| value).or(remaining);
-            rest = split.map(|(_, rest)| rest);
-            let binding = input.as_ref().zip(value).map(|(input, value)| Binding::scalar(input.part(value)));
-            self.variables.set(name, binding.unwrap_or(Binding::Unknown));
-        }
-    }
-
-    /// `$name = "text"`, with or without a type in front. Any other value is unknown.
-    fn powershell_assignment(&mut self, script: &Rc<Text>, words: &[Word]) -> bool {
-        let (Some(first), Some(last)) = (words.first(), words.last()) else { return false };
-        let line = &script[first.span.start..last.span.end];
-        let Some((target, value)) = line.split_once('=') else { return false };
-        let name = target.rsplit(']').next().and_then(|name| name.trim().strip_prefix('$'));
-        let Some(name) = name.filter(|name| is_name(name.trim_start_matches("env:"))) else { return false };
-        let value = Rc::new(script.part(value.trim().trim_end_matches(',')));
-        let mut binding = Binding::Unknown;
-        match Parser::new(&value, self.dialect, self.budget).next() {
-            Some(Statement::Command(command))
-                if command.words.len() == 1 && value.starts_with(['"', '\'']) =>
-            {
-                binding = Binding::scalar(self.joined(&value, &command.words[0]));
-            }
-            Some(statement) => self.deeper(|shell| shell.run(&value, &statement)),
-            None => {}
-        }
-        self.variables.set(&self.variable_name(name), binding);
-        true
+        self.ending.take_if(|ending| *ending == Ending::Return);
+        self.script.may_have_ended = may_have_ended || self.may_have_exited || self.ending.is_some();
     }
 }
 
@@ -399,8 +355,13 @@ impl Function {
                     names.extend(command.words.first().map(|word| self.script[word.span.clone()].to_owned()));
                 }
                 Statement::Branches(branches) => pending.extend(branches.iter().flatten()),
-                Statement::Group(body) | Statement::For { body, .. } => pending.extend(body),
-                Statement::Function { .. } => {}
+                Statement::Chain { first, then, otherwise } => {
+                    pending.extend([&**first].into_iter().chain(then).chain(otherwise.iter().flatten()));
+                }
+                Statement::Group(body) | Statement::Subshell(body) | Statement::For { body, .. } => {
+                    pending.extend(body)
+                }
+                Statement::Function { .. } | Statement::Test => {}
             }
         }
         names
@@ -414,13 +375,4 @@ fn is_assignment(word: &str) -> bool {
 fn loop_value(argument: Argument) -> Binding {
     let is_pattern = !argument.quoted && argument.text.contains(['*', '?', '{']);
     if is_pattern { Binding::Unknown } else { Binding::scalar(argument.text) }
-}
-
-fn add_elements(array: &mut Array, elements: &[Argument]) {
-    for Argument { text, .. } in elements {
-        match text.strip_prefix('[').and_then(|entry| entry.split_once("]=")) {
-            Some((key, value)) => array.insert(text.part(key), text.part(value)),
-            None => array.values.push(text.clone()),
-        }
-    }
 }

@@ -1,22 +1,25 @@
 //! Makefiles: make expands its own variables in a recipe, and hands the result to a shell.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+
+use chrono::{DateTime, Utc};
 
 use super::{Dialect, is_name};
 use crate::found::Scan;
 use crate::limits::Budget;
-use crate::text::Text;
+use crate::script::Script;
+use crate::traced::Traced;
 
 /// `None` for a value that cannot be known.
-type Definitions<'a> = HashMap<&'a str, Option<Text>>;
+type Definitions<'a> = HashMap<&'a str, Option<Traced>>;
 
 struct Make<'a> {
-    text: &'a Text,
+    text: &'a Traced,
     budget: &'a Budget,
     globals: Definitions<'a>,
     /// Those of `target: NAME = value`.
     by_target: HashMap<&'a str, Definitions<'a>>,
-    exported: Vec<&'a str>,
+    exported: HashSet<&'a str>,
 }
 
 /// Where a variable is looked up, besides the globals.
@@ -24,28 +27,32 @@ struct Make<'a> {
 struct Scope<'a> {
     target: &'a str,
     /// `$(1)` and so on, inside `$(call …)`.
-    arguments: &'a [Text],
+    arguments: &'a [Traced],
 }
 
-pub fn read(text: &Text, budget: &Budget, scan: &mut Scan) {
+pub fn read(text: &Traced, budget: &Budget, now: DateTime<Utc>, scan: &mut Scan) {
     let mut make =
-        Make { text, budget, globals: HashMap::new(), by_target: HashMap::new(), exported: Vec::new() };
+        Make { text, budget, globals: HashMap::new(), by_target: HashMap::new(), exported: HashSet::new() };
     let recipes = make.definitions_and_recipes();
     let one_shell = text.contains(".ONESHELL");
-    let exported = make.exported.iter().filter_map(|name| {
-        let value = make.globals.get(name)?.as_ref()?;
-        Some((text.part(name), make.expand(value, Scope::default(), &mut Vec::new())))
-    });
-    let environment: Vec<_> = exported.collect();
-    for recipe in recipes.chunk_by(|a, b| one_shell && a.0 == b.0) {
-        let scope = Scope { target: recipe[0].0, ..Scope::default() };
-        let lines: Vec<_> =
-            recipe.iter().map(|(_, line)| make.expand(&text.part(line), scope, &mut Vec::new())).collect();
-        let script = Text::join(&lines, "\n");
-        if script.contains("scheduler") || script.contains("bq") {
-            let script = script.part(script.trim_start_matches(['@', '-', '+', ' ', '\t']));
-            super::read(script, Dialect::Bash, &environment, budget, scan);
+    let environment = |name: &str| {
+        let value = make.globals.get(name)?.as_ref().filter(|_| make.exported.contains(name))?;
+        Some(make.expand(value, Scope::default(), &mut Vec::new()))
+    };
+    // Each target is a script of its own, since any of them may be the one that is made.
+    for recipe in recipes.chunk_by(|a, b| a.0 == b.0) {
+        let (scope, mut script) =
+            (Scope { target: recipe[0].0, ..Scope::default() }, Script::new(budget, now));
+        for lines in recipe.chunk_by(|_, _| one_shell) {
+            let lines: Vec<_> =
+                lines.iter().map(|(_, line)| make.expand(&text.part(line), scope, &mut Vec::new())).collect();
+            let commands = Traced::join(&lines, "\n");
+            if ["scheduler", "bq", "config"].iter().any(|word| commands.contains(word)) {
+                let commands = commands.part(commands.trim_start_matches(['@', '-', '+', ' ', '\t']));
+                super::read(commands, Dialect::Bash, &environment, &mut script, scan);
+            }
         }
+        script.finish(scan);
     }
 }
 
@@ -85,8 +92,10 @@ impl<'a> Make<'a> {
                     let body = lines.by_ref().take_while(|line| line.trim() != "endef");
                     let body: Vec<_> =
                         body.map(|line| text.part(line.trim_start().trim_start_matches('@'))).collect();
-                    self.globals
-                        .insert(rest.trim_end_matches(['=', ':', ' ']).trim(), Some(Text::join(&body, "\n")));
+                    self.globals.insert(
+                        rest.trim_end_matches(['=', ':', ' ']).trim(),
+                        Some(Traced::join(&body, "\n")),
+                    );
                 }
                 "export" | "override" => {
                     if keyword == "export" {
@@ -118,7 +127,7 @@ impl<'a> Make<'a> {
             value = self.expand(&value, Scope::default(), &mut Vec::new());
             // It is expanded again where it is used, so its dollars must survive that.
             let parts: Vec<_> = value.split('$').map(|part| value.part(part)).collect();
-            value = Text::join(&parts, "$$");
+            value = Traced::join(&parts, "$$");
         }
         let definitions =
             target.map_or(&mut self.globals, |target| self.by_target.entry(target).or_default());
@@ -138,8 +147,8 @@ impl<'a> Make<'a> {
     }
 
     /// `active` holds the variables being expanded, so that a cycle ends.
-    fn expand(&self, text: &Text, scope: Scope, active: &mut Vec<String>) -> Text {
-        let mut result = Text::default();
+    fn expand(&self, text: &Traced, scope: Scope, active: &mut Vec<String>) -> Traced {
+        let mut result = Traced::default();
         let mut done = 0;
         while let Some(start) = text[done..].find('$').map(|at| done + at) {
             result.push_slice(text, done..start);
@@ -154,7 +163,7 @@ impl<'a> Make<'a> {
                 "" => None,
                 _ => self.reference(text, reference, scope, active),
             };
-            result.push(&value.unwrap_or_else(|| Text::hole(text.place_of(start..done))));
+            result.push(&value.unwrap_or_else(|| Traced::hole(text.place_of(start..done))));
         }
         result.push_slice(text, done..text.len());
         result
@@ -162,15 +171,16 @@ impl<'a> Make<'a> {
 
     fn reference(
         &self,
-        text: &Text,
+        text: &Traced,
         reference: &str,
         scope: Scope,
         active: &mut Vec<String>,
-    ) -> Option<Text> {
+    ) -> Option<Traced> {
         if let Some(argument) =
             reference.parse::<usize>().ok().and_then(|n| scope.arguments.get(n.checked_sub(1)?))
         {
-            return self.budget.spend(argument.weight()).then(|| argument.clone());
+            let place = text.place_of(text.span_of(reference))?;
+            return self.budget.spend(argument.weight()).then(|| argument.clone().through(&place));
         }
         if !self.budget.allows_depth(active.len()) || !self.budget.spend(reference.len()) {
             return None;
@@ -197,7 +207,7 @@ impl<'a> Make<'a> {
         let arguments = if arguments.is_empty() { scope.arguments } else { &arguments };
         let expanded = self.expand(value, Scope { arguments, ..scope }, active);
         active.pop();
-        Some(expanded)
+        Some(expanded.through(&text.place_of(text.span_of(name))?))
     }
 }
 

@@ -1,20 +1,19 @@
 //! Commands in Markdown's code blocks. A variable set in one block holds in the next.
 
-use cronvoy_core::job::Value;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
 use super::{Dialect, Shell};
 use crate::found::Scan;
-use crate::limits::Budget;
-use crate::text::Text;
+use crate::script::Script;
+use crate::traced::Traced;
 
-pub fn read(text: &Text, budget: &Budget, scan: &mut Scan) {
-    let mut shell = Shell::new(Dialect::Bash, budget, scan);
-    let mut block: Option<(Dialect, Text)> = None;
+pub fn read(text: &Traced, script: &mut Script<'_>, scan: &mut Scan) {
+    let mut shell = Shell::new(Dialect::Bash, &|_| None, script, scan);
+    let mut block: Option<(Dialect, Traced)> = None;
     for (event, span) in Parser::new(text).into_offset_iter() {
         match (event, &mut block) {
             (Event::Start(Tag::CodeBlock(kind)), _) => {
-                block = dialect(&kind).map(|dialect| (dialect, Text::default()))
+                block = dialect(&kind).map(|dialect| (dialect, Traced::default()))
             }
             (Event::Text(_), Some((_, script))) => script.push_slice(text, span),
             (Event::End(TagEnd::CodeBlock), _) => {
@@ -28,11 +27,7 @@ pub fn read(text: &Text, budget: &Budget, scan: &mut Scan) {
         }
     }
     shell.finish();
-    for found in &mut scan.jobs {
-        found.example = true;
-        // A page that shows how to pause a job does not say that it is paused.
-        found.job.paused = Value::Unresolved;
-    }
+    scan.jobs.iter_mut().for_each(|found| found.example = true);
 }
 
 fn dialect(kind: &CodeBlockKind) -> Option<Dialect> {

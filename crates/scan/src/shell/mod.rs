@@ -1,5 +1,7 @@
 //! Shell scripts, wherever they stand: in files of their own, Makefiles, Markdown and YAML.
 
+mod assign;
+mod client;
 mod expand;
 mod interpreter;
 pub mod make;
@@ -9,12 +11,12 @@ mod syntax;
 mod variables;
 mod words;
 
-pub use interpreter::Shell;
+use interpreter::{Environment, Shell};
 pub use syntax::{Dialect, Flaw};
 
 use crate::found::Scan;
-use crate::limits::Budget;
-use crate::text::Text;
+use crate::script::Script;
+use crate::traced::Traced;
 
 pub fn is_name(text: &str) -> bool {
     text.starts_with(|c: char| !c.is_ascii_digit())
@@ -22,11 +24,14 @@ pub fn is_name(text: &str) -> bool {
 }
 
 /// Reads a whole script that starts with the given environment variables.
-pub fn read(script: Text, dialect: Dialect, environment: &[(Text, Text)], budget: &Budget, scan: &mut Scan) {
-    let mut shell = Shell::new(dialect, budget, scan);
-    for (name, value) in environment.iter().filter(|(_, value)| budget.spend(value.weight())) {
-        shell.export(name, value.clone());
-    }
-    shell.run_script(script);
+pub fn read(
+    text: Traced,
+    dialect: Dialect,
+    environment: Environment<'_>,
+    script: &mut Script<'_>,
+    scan: &mut Scan,
+) {
+    let mut shell = Shell::new(dialect, environment, script, scan);
+    shell.run_script(text);
     shell.finish();
 }

@@ -208,19 +208,22 @@ impl<'a> Parser<'a> {
     /// A command or compound, with whatever `&&` and `||` join to it.
     fn statement(&mut self) -> Statement {
         let first = self.single();
-        let mut chain = Vec::new();
+        let (mut then, mut otherwise) = (Vec::new(), Vec::new());
         loop {
             self.skip_spaces();
-            if !(self.eat("&&") || self.eat("||")) {
+            if self.eat("||") {
+                otherwise.push(Vec::new());
+            } else if !self.eat("&&") {
                 break;
             }
             self.skip_blank_lines();
-            chain.push(self.single());
+            otherwise.last_mut().unwrap_or(&mut then).push(self.single());
         }
-        if chain.is_empty() {
-            return first;
+        if then.is_empty() && otherwise.is_empty() {
+            first
+        } else {
+            Statement::Chain { first: Box::new(first), then, otherwise }
         }
-        Statement::Group(vec![first, Statement::Branches(vec![chain, Vec::new()])])
     }
 
     fn single(&mut self) -> Statement {
@@ -229,9 +232,9 @@ impl<'a> Parser<'a> {
         }
         let compound: fn(&mut Self) -> Vec<Statement> = if self.rest().starts_with("((") {
             self.skip_balanced('(', ')');
-            return Statement::Group(Vec::new());
+            return Statement::Test;
         } else if self.eat("(") {
-            Self::subshell
+            |parser| vec![Statement::Subshell(parser.subshell())]
         } else if self.dialect == Dialect::PowerShell && self.eat("{") {
             |parser| vec![Statement::Branches(vec![parser.list_closed_by("}"), Vec::new()])]
         } else if self.dialect == Dialect::PowerShell {
@@ -250,7 +253,7 @@ impl<'a> Parser<'a> {
             let rest = self.rest();
             let end = rest.as_bytes().windows(2).take(2000).position(|pair| pair == b"]]");
             self.at += end.map_or(0, |end| end + 2);
-            return Statement::Group(Vec::new());
+            return Statement::Test;
         } else {
             return self.function().unwrap_or_else(|| self.command());
         };

@@ -19,6 +19,15 @@ pub enum Statement {
     /// At most one of these runs. An empty one stands for none running.
     Branches(Vec<Vec<Statement>>),
     Group(Vec<Statement>),
+    Subshell(Vec<Statement>),
+    /// `[[ … ]]` or `(( … ))`.
+    Test,
+    /// `first && … || … || …`. What follows each `||` is one of `otherwise`.
+    Chain {
+        first: Box<Statement>,
+        then: Vec<Statement>,
+        otherwise: Vec<Vec<Statement>>,
+    },
     For {
         name: Span,
         words: Vec<Word>,

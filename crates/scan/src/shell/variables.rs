@@ -1,9 +1,10 @@
 //! A script's variables, with what each branch of a conditional may leave in them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::text::Text;
+use crate::source::Place;
+use crate::traced::Traced;
 
 /// More values than this for one variable are not followed.
 const MAX_ALTERNATIVES: usize = 32;
@@ -12,7 +13,7 @@ const MAX_ALTERNATIVES: usize = 32;
 pub enum Binding {
     /// Set to something that cannot be known.
     Unknown,
-    Scalar(Rc<Text>),
+    Scalar(Rc<Traced>),
     Array(Rc<Array>),
     /// One of these, depending on a branch. A `None` is a variable left unset.
     Either(Rc<[Option<Binding>]>),
@@ -20,18 +21,18 @@ pub enum Binding {
 
 #[derive(Clone, Debug, Default)]
 pub struct Array {
-    pub values: Vec<Text>,
+    pub values: Vec<Traced>,
     /// Each value's key, in an associative array.
-    pub keys: Vec<Text>,
+    pub keys: Vec<Traced>,
     positions: HashMap<String, usize>,
 }
 
 impl Array {
-    pub fn of(values: Vec<Text>) -> Self {
+    pub fn of(values: Vec<Traced>) -> Self {
         Self { values, ..Self::default() }
     }
 
-    pub fn insert(&mut self, key: Text, value: Text) {
+    pub fn insert(&mut self, key: Traced, value: Traced) {
         match self.positions.get(key.as_str()) {
             Some(&position) => self.values[position] = value,
             None => {
@@ -42,19 +43,30 @@ impl Array {
         }
     }
 
-    pub fn get(&self, key: &str) -> Option<&Text> {
+    pub fn get(&self, key: &str) -> Option<&Traced> {
         let position = if self.keys.is_empty() { key.parse().ok()? } else { *self.positions.get(key)? };
         self.values.get(position)
     }
 
     pub fn weight(&self) -> usize {
-        self.values.iter().chain(&self.keys).map(Text::weight).sum()
+        self.values.iter().chain(&self.keys).map(Traced::weight).sum()
     }
 }
 
 impl Binding {
-    pub fn scalar(text: Text) -> Self {
+    pub fn scalar(text: Traced) -> Self {
         Self::Scalar(Rc::new(text))
+    }
+
+    /// Notes on each text that it may be that this is what a use of a name gave.
+    pub fn through(&self, name: &Place) -> Self {
+        match self {
+            Self::Scalar(text) => Self::scalar((**text).clone().through(name)),
+            Self::Either(all) => {
+                Self::Either(all.iter().map(|one| Some(one.as_ref()?.through(name))).collect())
+            }
+            other => other.clone(),
+        }
     }
 
     fn is(&self, other: &Self) -> bool {
@@ -67,7 +79,7 @@ impl Binding {
     }
 
     /// What a variable holds after one of several branches has run.
-    fn merge(outcomes: Vec<Option<Self>>) -> Self {
+    pub fn merge(outcomes: Vec<Option<Self>>) -> Self {
         let mut distinct: Vec<Option<Self>> = Vec::new();
         for outcome in outcomes {
             let flattened = match outcome {
@@ -90,69 +102,6 @@ impl Binding {
         match &distinct[..] {
             [Some(only)] => only.clone(),
             _ => Self::Either(distinct.into()),
-        }
-    }
-}
-
-/// What a branch left in the variables that it set.
-pub type Changes = BTreeMap<String, Option<Binding>>;
-
-#[derive(Default)]
-pub struct Variables {
-    current: HashMap<String, Binding>,
-    /// For each open branch, the earlier values of the variables that it has set.
-    journals: Vec<Changes>,
-}
-
-impl Variables {
-    pub fn get(&self, name: &str) -> Option<&Binding> {
-        self.current.get(name)
-    }
-
-    /// Sets or unsets a variable, and returns what it held.
-    pub fn replace(&mut self, name: &str, binding: Option<Binding>) -> Option<Binding> {
-        let earlier = self.swap(name, binding);
-        if let Some(journal) = self.journals.last_mut() {
-            journal.entry(name.to_owned()).or_insert_with(|| earlier.clone());
-        }
-        earlier
-    }
-
-    pub fn set(&mut self, name: &str, binding: Binding) {
-        self.replace(name, Some(binding));
-    }
-
-    fn swap(&mut self, name: &str, binding: Option<Binding>) -> Option<Binding> {
-        match binding {
-            Some(binding) => self.current.insert(name.to_owned(), binding),
-            None => self.current.remove(name),
-        }
-    }
-
-    pub fn open_branch(&mut self) {
-        self.journals.push(Changes::new());
-    }
-
-    /// Undoes the branch, and returns what it had done.
-    pub fn close_branch(&mut self) -> Changes {
-        let mut journal = self.journals.pop().unwrap_or_default();
-        for (name, binding) in &mut journal {
-            *binding = self.swap(name, binding.take());
-        }
-        journal
-    }
-
-    pub fn merge(&mut self, branches: Vec<Changes>) {
-        let count = branches.len();
-        let mut outcomes: BTreeMap<String, Vec<Option<Binding>>> = BTreeMap::new();
-        for (name, binding) in branches.into_iter().flatten() {
-            outcomes.entry(name).or_default().push(binding);
-        }
-        for (name, mut outcomes) in outcomes {
-            if outcomes.len() < count {
-                outcomes.insert(0, self.get(&name).cloned());
-            }
-            self.set(&name, Binding::merge(outcomes));
         }
     }
 }

@@ -2,19 +2,18 @@
 
 use std::collections::HashMap;
 
-use hcl_edit::expr::BinaryOperator;
-
 use super::functions;
 use super::syntax::{Expr, File, For, Kind};
 use crate::data::Data;
 use crate::limits::Budget;
 use crate::source::Place;
-use crate::text::{Quoting, Text};
+use crate::traced::{Quoting, Traced};
 
 /// A reference takes several steps of evaluation, so this many count as one level of nesting.
 const STEPS_PER_LEVEL: usize = 8;
 
-const MAX_CHOICES: usize = 64;
+/// Past this many branches of one expression, the rest count as one that is not known.
+const MAX_BRANCHES: usize = 256;
 
 pub type Locals<'a> = HashMap<&'a str, (&'a File, &'a Expr)>;
 
@@ -22,18 +21,26 @@ pub struct Evaluator<'a> {
     budget: &'a Budget,
     variables: Data,
     locals: &'a Locals<'a>,
-    /// Each local's value, how deep its evaluation went, and `choices` after it.
-    cache: HashMap<(&'a str, Option<usize>), (Data, usize, usize)>,
+    /// Each local's value, how deep its evaluation went, and whether that met a choice.
+    cache: HashMap<&'a str, (Data, usize, bool)>,
+    /// The same for the locals that meet a choice, as `choices` now stand.
+    branch_cache: HashMap<&'a str, (Data, usize, bool)>,
     /// `each`, `count` and the variables of `for`, innermost last.
     pub bindings: Vec<(&'a str, Data)>,
-    /// Which branch or entry to take where a condition or a key is not known.
-    assume: Option<usize>,
-    /// The most that any such choice had to choose from.
-    choices: usize,
+    /// While branches are being tried, what is assumed of each condition or key that is not known.
+    choices: Option<Vec<Choice<'a>>>,
+    met_choice: bool,
     /// A key was missing, which `try` catches.
     failed: bool,
     depth: usize,
     peak: usize,
+}
+
+struct Choice<'a> {
+    /// The condition or key as it is written. Where it recurs, so does the choice.
+    text: &'a str,
+    taken: usize,
+    among: usize,
 }
 
 impl<'a> Evaluator<'a> {
@@ -45,8 +52,9 @@ impl<'a> Evaluator<'a> {
             locals,
             cache,
             bindings,
-            assume: None,
-            choices: 0,
+            branch_cache: HashMap::new(),
+            choices: None,
+            met_choice: false,
             failed: false,
             depth: 0,
             peak: 0,
@@ -67,26 +75,37 @@ impl<'a> Evaluator<'a> {
         &mut self,
         file: &'a File,
         entries: impl Iterator<Item = &'a (Expr, Expr)>,
-    ) -> Vec<(Text, Data)> {
+    ) -> Vec<(Traced, Data)> {
         entries.map(|(key, value)| (self.text(file, key), self.value(file, value))).collect()
     }
 
     /// The values that an expression takes over the branches of an unknown condition, or the entries that
     /// an unknown key may pick.
     pub fn possible_values(&mut self, file: &'a File, expr: &'a Expr) -> Vec<Data> {
-        let mut values = Vec::new();
-        self.choices = 1;
-        while values.len() < self.choices.min(MAX_CHOICES) {
-            self.assume = Some(values.len());
+        let (mut values, mut choices) = (Vec::new(), Vec::new());
+        loop {
+            self.branch_cache.clear();
+            self.choices = Some(choices);
             values.push(self.value(file, expr));
+            choices = self.choices.take().unwrap_or_default();
+            while choices.pop_if(|last| last.taken + 1 == last.among).is_some() {}
+            match choices.last_mut() {
+                Some(last) if values.len() < MAX_BRANCHES => last.taken += 1,
+                Some(_) => return values.into_iter().chain([Data::Unknown]).collect(),
+                None => return values,
+            }
         }
-        self.assume = None;
-        values
     }
 
-    fn choose(&mut self, among: usize) -> Option<usize> {
-        self.choices = self.choices.max(among);
-        self.assume?.checked_rem(among)
+    fn choose(&mut self, text: &'a str, among: usize) -> Option<usize> {
+        self.met_choice = true;
+        let choices = self.choices.as_mut().filter(|choices| among > 0 && choices.len() < MAX_BRANCHES)?;
+        let earlier = choices
+            .iter()
+            .find(|choice| (choice.text, choice.among) == (text, among))
+            .map(|choice| choice.taken);
+        choices.extend(earlier.is_none().then_some(Choice { text, taken: 0, among }));
+        earlier.or(Some(0))
     }
 
     fn reach(&mut self, depth: usize) -> bool {
@@ -94,19 +113,19 @@ impl<'a> Evaluator<'a> {
         self.budget.allows_depth(depth / STEPS_PER_LEVEL)
     }
 
-    fn text(&mut self, file: &'a File, expr: &'a Expr) -> Text {
+    fn text(&mut self, file: &'a File, expr: &'a Expr) -> Traced {
         match self.value(file, expr) {
             Data::Text(text) | Data::Atom(text) => text,
-            _ => Text::hole(Some(Place::new(&file.source, expr.span()))),
+            _ => Traced::hole(Some(Place::new(&file.source, expr.span()))),
         }
     }
 
     fn compute(&mut self, file: &'a File, expr: &'a Expr) -> Data {
         let place = || Place::new(&file.source, expr.span());
         match &expr.kind {
-            Kind::Unknown => Data::Unknown,
+            Kind::Unknown(_) | Kind::Spread(_) => Data::Unknown,
             Kind::Null => Data::Null,
-            Kind::Verbatim => Text::at(&file.source, expr.span(), Quoting::Quoted).into(),
+            Kind::Verbatim => Traced::at(&file.source, expr.span(), Quoting::Quoted).into(),
             Kind::Atom => match file.text(expr).parse::<f64>() {
                 Ok(number) => Data::atom(number, &place()),
                 Err(_) => Data::atom(file.text(expr), &place()),
@@ -114,27 +133,24 @@ impl<'a> Evaluator<'a> {
             Kind::Decoded(text) => (**text).clone().into(),
             Kind::Template(parts) => match &parts[..] {
                 [only] => self.value(file, only),
-                _ => {
-                    Text::join(&parts.iter().map(|part| self.text(file, part)).collect::<Vec<_>>(), "").into()
-                }
+                _ => Traced::join(&parts.iter().map(|part| self.text(file, part)).collect::<Vec<_>>(), "")
+                    .into(),
             },
             Kind::List(items) => Data::list(items.iter().map(|item| self.value(file, item))),
             Kind::Object(entries) => Data::map(self.object(file, entries.iter()), false),
             Kind::Variable => self.bound(file.text(expr)).unwrap_or_default(),
             Kind::Traversal(parts) => self.traverse(file, parts),
-            Kind::Conditional(parts) => {
-                match self.value(file, &parts[0]).truth().or_else(|| Some(self.choose(2)? == 0)) {
-                    Some(holds) => self.value(file, &parts[if holds { 1 } else { 2 }]),
-                    None => Data::Unknown,
-                }
-            }
+            Kind::Conditional(parts) => self.conditional(file, parts).unwrap_or_default(),
             Kind::Call(arguments) => self.call(file, expr, arguments),
             Kind::Not(inner) => {
                 self.value(file, inner).truth().map_or(Data::Unknown, |holds| Data::atom(!holds, &place()))
             }
-            Kind::Binary(operator, sides) => {
-                let (left, right) = (self.value(file, &sides[0]), self.value(file, &sides[1]));
-                operate(*operator, &left, &right).map_or(Data::Unknown, |result| Data::atom(result, &place()))
+            Kind::Chain(operands) => {
+                let first = self.value(file, &operands[0].1);
+                operands[1..].iter().fold(first, |left, (operator, right)| {
+                    operate(operator, &left, &self.value(file, right))
+                        .map_or(Data::Unknown, |result| Data::atom(result, &place()))
+                })
             }
             Kind::For(each) => self.for_each(file, each, &place()).unwrap_or_default(),
             Kind::First(list) => match self.value(file, list) {
@@ -144,28 +160,52 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    fn conditional(&mut self, file: &'a File, mut parts: &'a [Expr]) -> Option<Data> {
+        while let [condition, value, rest @ ..] = parts {
+            if self
+                .value(file, condition)
+                .truth()
+                .or_else(|| Some(self.choose(file.text(condition), 2)? == 0))?
+            {
+                return Some(self.value(file, value));
+            }
+            parts = rest;
+        }
+        Some(self.value(file, parts.first()?))
+    }
+
     fn bound(&self, name: &str) -> Option<Data> {
         self.bindings.iter().rev().find(|(bound, _)| *bound == name).map(|(_, value)| value.clone())
     }
 
     fn local(&mut self, name: &'a str) -> Data {
-        if let Some((value, height, choices)) = self.cache.get(&(name, self.assume)).cloned() {
-            self.choices = self.choices.max(choices);
+        let is_trying = self.choices.is_some();
+        let settled = self.cache.get(name).filter(|(_, _, met_choice)| !(is_trying && *met_choice));
+        if let Some((value, height, met_choice)) =
+            settled.or(self.branch_cache.get(name).filter(|_| is_trying)).cloned()
+        {
+            self.met_choice |= met_choice;
             self.reach(self.depth + height);
             return value;
         }
         let Some(&(file, expr)) = self.locals.get(name) else { return Data::Unknown };
         // A local that refers to itself finds this, which ends the cycle.
-        self.cache.insert((name, self.assume), (Data::Unknown, 0, 0));
-        let outer =
-            (std::mem::take(&mut self.bindings), std::mem::replace(&mut self.peak, self.depth), self.failed);
+        self.remember(name, (Data::Unknown, 0, false));
+        let (bindings, peak) =
+            (std::mem::take(&mut self.bindings), std::mem::replace(&mut self.peak, self.depth));
+        let (failed, met_choice) = (self.failed, std::mem::take(&mut self.met_choice));
         let value = self.value(file, expr);
-        self.cache.insert((name, self.assume), (value.clone(), self.peak - self.depth, self.choices));
-        (self.bindings, self.peak, self.failed) = (outer.0, self.peak.max(outer.1), outer.2);
+        self.remember(name, (value.clone(), self.peak - self.depth, self.met_choice));
+        (self.bindings, self.peak, self.failed) = (bindings, self.peak.max(peak), failed);
+        self.met_choice |= met_choice;
         value
     }
 
-    fn traverse(&mut self, file: &'a File, parts: &'a [Expr]) -> Data {
+    fn remember(&mut self, name: &'a str, entry: (Data, usize, bool)) {
+        if self.choices.is_some() { &mut self.branch_cache } else { &mut self.cache }.insert(name, entry);
+    }
+
+    pub fn traverse(&mut self, file: &'a File, parts: &'a [Expr]) -> Data {
         let (mut value, steps) = match parts {
             [root, name, steps @ ..] if file.text(root) == "local" => (self.local(file.text(name)), steps),
             [root, name, steps @ ..] if file.text(root) == "var" => {
@@ -177,8 +217,10 @@ impl<'a> Evaluator<'a> {
         for step in steps {
             let key = self.value(file, step);
             let Some(key) = key.known() else {
-                let index = self.choose(value.entries().len());
-                value = index.map_or(Data::Unknown, |index| value.entries()[index].1.clone());
+                let among = value.entries().len() + value.items().len() + usize::from(!value.is_closed());
+                let entry =
+                    |index| value.entries().get(index).map(|(_, value)| value).or(value.items().get(index));
+                value = self.choose(file.text(step), among).and_then(entry).cloned().unwrap_or_default();
                 continue;
             };
             let next = match &value {
@@ -206,11 +248,10 @@ impl<'a> Evaluator<'a> {
             return first.unwrap_or_default();
         }
         let mut values: Vec<Data> = arguments.iter().map(|argument| self.value(file, argument)).collect();
-        // An empty span at the end marks `list...`.
-        if arguments.last().is_some_and(|last| last.span().is_empty() && matches!(last.kind, Kind::Unknown)) {
+        if let Some(Kind::Spread(list)) = arguments.last().map(|last| &last.kind) {
             values.pop();
             let Some(Data::List(items)) =
-                values.pop().filter(|list| self.budget.spend(functions::size(list)))
+                Some(self.value(file, list)).filter(|list| self.budget.spend(functions::size(list)))
             else {
                 return Data::Unknown;
             };
@@ -259,30 +300,29 @@ pub fn pairs(collection: &Data, place: &Place, budget: &Budget) -> Option<Vec<(D
 }
 
 pub fn key_and_value(key: Data, value: Data, place: &Place) -> Data {
-    let name = |name: &str| Text::derived(name, Some(place.clone()));
+    let name = |name: &str| Traced::derived(name, Some(place.clone()));
     Data::map(vec![(name("key"), key), (name("value"), value)], false)
 }
 
-fn operate(operator: BinaryOperator, left: &Data, right: &Data) -> Option<String> {
-    use BinaryOperator as Op;
+fn operate(operator: &str, left: &Data, right: &Data) -> Option<String> {
     let numbers = || left.number().zip(right.number());
     let holds = match operator {
-        Op::Eq => equal(left, right)?,
-        Op::NotEq => !equal(left, right)?,
-        Op::And | Op::Or => {
-            let decisive = operator == Op::Or;
+        "==" => equal(left, right)?,
+        "!=" => !equal(left, right)?,
+        "&&" | "||" => {
+            let decisive = operator == "||";
             let sides = [left.truth(), right.truth()];
             if sides.contains(&Some(decisive)) { decisive } else { sides[0].and(sides[1])? }
         }
-        Op::Less => numbers().map(|(a, b)| a < b)?,
-        Op::LessEq => numbers().map(|(a, b)| a <= b)?,
-        Op::Greater => numbers().map(|(a, b)| a > b)?,
-        Op::GreaterEq => numbers().map(|(a, b)| a >= b)?,
-        Op::Plus => return numbers().map(|(a, b)| (a + b).to_string()),
-        Op::Minus => return numbers().map(|(a, b)| (a - b).to_string()),
-        Op::Mul => return numbers().map(|(a, b)| (a * b).to_string()),
-        Op::Div => return numbers().filter(|(_, b)| *b != 0.0).map(|(a, b)| (a / b).to_string()),
-        Op::Mod => return numbers().filter(|(_, b)| *b != 0.0).map(|(a, b)| (a % b).to_string()),
+        "<" => numbers().map(|(a, b)| a < b)?,
+        "<=" => numbers().map(|(a, b)| a <= b)?,
+        ">" => numbers().map(|(a, b)| a > b)?,
+        ">=" => numbers().map(|(a, b)| a >= b)?,
+        "+" => return numbers().map(|(a, b)| (a + b).to_string()),
+        "-" => return numbers().map(|(a, b)| (a - b).to_string()),
+        "*" => return numbers().map(|(a, b)| (a * b).to_string()),
+        "/" => return numbers().filter(|(_, b)| *b != 0.0).map(|(a, b)| (a / b).to_string()),
+        _ => return numbers().filter(|(_, b)| *b != 0.0).map(|(a, b)| (a % b).to_string()),
     };
     Some(holds.to_string())
 }

@@ -6,7 +6,7 @@ use super::evaluate::equal;
 use crate::data::Data;
 use crate::limits::Budget;
 use crate::source::Place;
-use crate::text::Text;
+use crate::traced::Traced;
 
 /// What it costs to go through a value's entries or characters once.
 pub fn size(value: &Data) -> usize {
@@ -16,7 +16,7 @@ pub fn size(value: &Data) -> usize {
 }
 
 pub fn call(name: &str, arguments: &[Data], place: &Place, budget: &Budget) -> Option<Data> {
-    let string = |value: String| Data::from(Text::derived(value, Some(place.clone())));
+    let string = |value: String| Data::from(Traced::derived(value, Some(place.clone())));
     // These look at one entry, however large the collection.
     match (name, arguments) {
         ("lookup", [map, key, default @ ..]) => {
@@ -68,10 +68,11 @@ pub fn call(name: &str, arguments: &[Data], place: &Place, budget: &Budget) -> O
             Data::atom(matches?.contains(&true), place)
         }
         ("join", [separator, Data::List(items)]) => {
-            let parts: Vec<Text> = items.iter().map(|item| item.text_or_hole(Some(place.clone()))).collect();
+            let parts: Vec<Traced> =
+                items.iter().map(|item| item.text_or_hole(Some(place.clone()))).collect();
             let separator =
                 separator.known().filter(|separator| budget.spend(separator.len() * parts.len()))?;
-            Text::join(&parts, separator).into()
+            Traced::join(&parts, separator).into()
         }
         ("split", [separator, Data::Text(text)])
             if text.is_known() && budget.spend(text.len() * size_of::<Data>()) =>
@@ -149,8 +150,8 @@ fn to_json(value: &Data, depth: usize, budget: &Budget) -> Option<serde_json::Va
 }
 
 /// `%s`, `%d`, `%v`, `%02d` and `%%`.
-fn format(pattern: &Text, values: &[Data], place: &Place) -> Option<Text> {
-    let mut result = Text::default();
+fn format(pattern: &Traced, values: &[Data], place: &Place) -> Option<Traced> {
+    let mut result = Traced::default();
     let mut values = values.iter();
     let mut rest = pattern.as_str();
     while let Some((before, after)) = rest.split_once('%') {

@@ -14,16 +14,20 @@ pub struct Outline {
 }
 
 impl Outline {
+    /// For a file that cannot be read, and so may hold anything.
+    pub fn unread(path: PathBuf) -> Self {
+        Self { path, has_jobs: true, calls: Vec::new() }
+    }
     /// `path` must be absolute, so that `../` can be followed.
     pub fn new(path: PathBuf, bytes: &[u8]) -> Self {
         let find = |word: &'static str| memchr::memmem::find_iter(bytes, word);
         let has_jobs = JOB_RESOURCES.iter().any(|kind| find(kind).next().is_some());
         let sources = find("source").filter_map(|at| {
-            let value = bytes[at + "source".len()..]
-                .trim_ascii_start()
-                .strip_prefix(b"=")?
-                .trim_ascii_start()
-                .strip_prefix(b"\"")?;
+            let rest = bytes[at + "source".len()..].trim_ascii_start();
+            let value = rest
+                .strip_prefix(b"=")
+                .or_else(|| rest.strip_prefix(b"\"")?.trim_ascii_start().strip_prefix(b":"))?;
+            let value = value.trim_ascii_start().strip_prefix(b"\"")?;
             module_folder(&path, str::from_utf8(&value[..memchr::memchr(b'"', value)?]).ok()?)
         });
         Self { calls: sources.collect(), path, has_jobs }

@@ -4,7 +4,10 @@ mod evaluate;
 mod functions;
 mod layout;
 mod module;
+mod parser;
+mod providers;
 mod syntax;
+mod uses;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
@@ -14,13 +17,14 @@ use cronvoy_core::job::Field;
 use evaluate::{Evaluator, Locals};
 pub use layout::{Group, Outline, groups};
 use module::{Instance, Module, Walk};
-use syntax::{File, Refusal};
+use parser::Refusal;
+use syntax::File;
 
 use crate::data::Data;
-use crate::found::{Found, Scan};
+use crate::found::{Fate, Found, Scan};
 use crate::limits::Budget;
 use crate::source::Source;
-use crate::text::Text;
+use crate::traced::Traced;
 
 const JOB_RESOURCES: [&str; 2] = ["google_cloud_scheduler_job", "google_bigquery_data_transfer_config"];
 
@@ -64,17 +68,17 @@ fn module_folder(caller: &Path, source: &str) -> Option<PathBuf> {
 struct Variables {
     source: Arc<Source>,
     /// `None` if the file does not parse.
-    values: Option<Vec<(Text, Data)>>,
+    values: Option<Vec<(Traced, Data)>>,
 }
 
 /// Reads the files of one `Group`. With `chosen` variable files there is one environment; without,
 /// each file that Terraform would not load by itself is one.
-pub fn read(sources: &[Arc<Source>], chosen: &[Arc<Source>], scan: &mut Scan) {
+pub fn read(sources: &[Arc<Source>], chosen: &[Arc<Source>], finds_uses: bool, scan: &mut Scan) {
     let budget = Budget::new(sources.iter().chain(chosen).map(|source| source.text.len()).sum());
     let (variable_files, module_files): (Vec<_>, Vec<_>) =
         sources.iter().partition(|source| is_variables_file(&source.path));
     let files: Vec<File> = module_files.into_iter().filter_map(|source| parse(source, scan)).collect();
-    let has_other_schedules = files.iter().any(|file| schedules_another_resource(&file.source.text));
+
     let mut modules: BTreeMap<&Path, Module> = BTreeMap::new();
     files.iter().for_each(|file| modules.entry(folder_of(&file.source.path)).or_default().add(file));
     let folders: BTreeSet<&Path> = modules.keys().copied().collect();
@@ -106,7 +110,7 @@ pub fn read(sources: &[Arc<Source>], chosen: &[Arc<Source>], scan: &mut Scan) {
                 scan: &mut scan,
                 stack: Vec::new(),
                 environment: source,
-                has_other_schedules,
+                finds_uses,
             };
             walk.instantiate(root, &inputs(base.iter().copied().chain(environment)), &Instance::default());
             scan
@@ -116,62 +120,43 @@ pub fn read(sources: &[Arc<Source>], chosen: &[Arc<Source>], scan: &mut Scan) {
             result = combine(result, environments.into_iter().map(|file| evaluate(Some(file))));
         }
         if let Some(limit) = budget.passed() {
-            let culprit = modules[root].blocks.iter().find(|(_, block)| block.kind != "variable");
+            let culprit = modules[root]
+                .blocks
+                .iter()
+                .find(|(_, block)| JOB_RESOURCES.contains(&block.kind) || block.kind == "module");
             return scan.refuse(culprit.map_or(&sources[0], |(file, _)| &file.source), limit);
         }
         scan.absorb(result);
     }
 }
 
-/// Whether something like Dataform's `cron_schedule` is set from a variable. Such resources are not parsed,
-/// so this goes by the text.
-fn schedules_another_resource(text: &str) -> bool {
-    let is_from_variable = |line: &str| {
-        line.split_once('=').is_some_and(|(key, value)| {
-            let key = key.split_whitespace().next_back().unwrap_or_default();
-            (key.contains("schedule") || key.contains("cron"))
-                && ["var.", "local.", "each."].iter().any(|name| value.contains(name))
-        })
-    };
-    let mut in_other_resource = false;
-    text.lines().any(|line| {
-        if line.starts_with(char::is_alphabetic) && line.contains('{') {
-            in_other_resource =
-                line.starts_with("resource") && !JOB_RESOURCES.iter().any(|kind| line.contains(kind));
-        }
-        in_other_resource && is_from_variable(line)
-    })
-}
-
 fn parse(source: &Arc<Source>, scan: &mut Scan) -> Option<File> {
-    let sets_schedule =
-        |line: &str| line.split_once('=').is_some_and(|(key, _)| key.trim().ends_with("schedule"));
+    if let Some(cause) = source.unread() {
+        scan.unreadable(source, &cause);
+        return None;
+    }
+    let sets_schedule = |line: &str| {
+        line.split_once(['=', ':'])
+            .is_some_and(|(key, _)| key.trim_end_matches([' ', '"']).ends_with("schedule"))
+    };
     let holds_jobs = || {
         JOB_RESOURCES.iter().any(|kind| source.text.contains(kind)) || source.text.lines().any(sets_schedule)
     };
-    match File::parse(source) {
+    let is_json = file_name(&source.path).ends_with(".json");
+    let language = if is_json { "JSON" } else { "HCL" };
+    match if is_json { parser::json::parse(source) } else { parser::parse(source) } {
         Ok(file) => return Some(file),
         Err(Refusal::Limit(limit)) => scan.refuse(source, limit),
-        Err(Refusal::Syntax(place, cause)) if holds_jobs() => scan.unparsed(place, "HCL", &cause),
-        Err(Refusal::Syntax(..)) => {}
+        Err(Refusal::Syntax(place, cause)) if holds_jobs() => scan.unparsed(place, language, &cause),
+        Err(Refusal::Syntax(..)) => scan.skip(source, format!("it is not valid {language}")),
     }
     None
 }
 
 fn variables(source: &Arc<Source>, budget: &Budget, scan: &mut Scan) -> Variables {
-    let values = if file_name(&source.path).ends_with(".json") {
-        let mut values = None;
-        let parsed = crate::yaml::documents(&Text::whole(source), false, budget, |data| {
-            values = Some(data.entries().to_vec())
-        });
-        values.filter(|_| parsed.is_ok())
-    } else {
-        parse(source, scan).map(|file| {
-            let no_locals = Locals::new();
-            let entries = file.blocks.iter().flat_map(|block| &block.body);
-            Evaluator::new(budget, Data::Unknown, &no_locals).object(&file, entries)
-        })
-    };
+    let no_locals = Locals::new();
+    let values = parse(source, scan)
+        .map(|file| Evaluator::new(budget, Data::Unknown, &no_locals).object(&file, file.attributes.iter()));
     Variables { source: Arc::clone(source), values }
 }
 
@@ -236,9 +221,13 @@ fn combine(defaults: Scan, environments: impl Iterator<Item = Scan>) -> Scan {
     let schedules: HashSet<_> = combined.jobs.iter().map(schedule).collect();
     let adds_something = |found: &Found| {
         !places.contains(&found.place.key())
-            || found.job.schedule.known().is_some() && !schedules.contains(&schedule(found))
+            || found.job.schedule.text().is_some() && !schedules.contains(&schedule(found))
     };
-    combined.jobs.extend(defaults.jobs.into_iter().filter(adds_something));
-    combined.problems.extend(defaults.problems);
+    // A default that every environment overrides is checked, and never deployed.
+    let unused = |found: Found| {
+        if places.contains(&found.place.key()) { Found { fate: Fate::Gone, ..found } } else { found }
+    };
+    combined.jobs.extend(defaults.jobs.into_iter().filter(adds_something).map(unused));
+    combined.absorb(Scan { jobs: Vec::new(), ..defaults });
     combined
 }

@@ -1,26 +1,28 @@
 //! Instantiates a module: its variables, its job resources and the local modules that it calls.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cronvoy_core::job::{Field, Job, Value};
+use cronvoy_core::job::{Job, Value};
+use cronvoy_core::service::Service;
 
 use super::evaluate::{Evaluator, Locals, key_and_value, pairs};
+use super::providers::Providers;
 use super::syntax::{Block, Expr, File, Kind};
+use super::uses::Uses;
 use super::{JOB_RESOURCES, functions, module_folder};
 use crate::data::Data;
-use crate::draft::{Draft, split_full_name};
-use crate::found::Scan;
+use crate::found::{Fate, Scan};
 use crate::limits::{Budget, JOB_WEIGHT};
-use crate::resource::{Resource, Style};
+use crate::resource::{self, Style};
 use crate::source::{Place, Source};
-use crate::text::Text;
+use crate::traced::Traced;
 
 #[derive(Default)]
 pub struct Module<'a> {
     pub blocks: Vec<(&'a File, &'a Block)>,
-    locals: Locals<'a>,
+    pub locals: Locals<'a>,
 }
 
 impl<'a> Module<'a> {
@@ -35,7 +37,7 @@ impl<'a> Module<'a> {
         }
     }
 
-    pub fn of_kind(&self, kind: &'static str) -> impl Iterator<Item = (&'a File, &'a Block)> {
+    pub fn of_kind(&self, kind: &str) -> impl Iterator<Item = (&'a File, &'a Block)> {
         self.blocks.iter().copied().filter(move |(_, block)| block.kind == kind)
     }
 
@@ -58,8 +60,8 @@ pub struct Walk<'a> {
     /// The modules being instantiated, outermost first.
     pub stack: Vec<&'a Path>,
     pub environment: Option<Arc<Source>>,
-    /// A resource that is no job takes a schedule from a variable.
-    pub has_other_schedules: bool,
+    /// Whether to find what else uses each value, which only a fix needs to know.
+    pub finds_uses: bool,
 }
 
 /// Where an instance stands among its callers.
@@ -69,6 +71,7 @@ pub struct Instance {
     inactive: bool,
     conditional: bool,
     callers: Vec<Arc<Source>>,
+    providers: Providers,
 }
 
 impl<'a> Walk<'a> {
@@ -82,6 +85,14 @@ impl<'a> Walk<'a> {
         }
         self.stack.push(folder);
         let mut evaluator = Evaluator::new(self.budget, self.variables(module, inputs), &module.locals);
+        let mut instance = instance.clone();
+        module
+            .of_kind("provider")
+            .for_each(|(file, block)| instance.providers.configure(file, block, &mut evaluator));
+        let instance = &instance;
+        if self.finds_uses {
+            self.find_uses(module, &mut evaluator);
+        }
         for &(file, block) in module.blocks.iter().filter(|(_, block)| JOB_RESOURCES.contains(&block.kind)) {
             self.each_instance(&mut evaluator, file, block, instance, |walk, evaluator, instance| {
                 walk.resource(evaluator, file, block, instance);
@@ -92,10 +103,25 @@ impl<'a> Walk<'a> {
         {
             self.each_instance(&mut evaluator, file, block, instance, |walk, evaluator, instance| {
                 let inputs = Data::map(evaluator.object(file, settings(file, block)), false);
-                walk.instantiate(&callee, &inputs, instance);
+                walk.instantiate(
+                    &callee,
+                    &inputs,
+                    &Instance { providers: instance.providers.passed_by(file, block), ..instance.clone() },
+                );
             });
         }
         self.stack.pop();
+    }
+
+    fn find_uses(&mut self, module: &'a Module<'a>, evaluator: &mut Evaluator<'a>) {
+        let followed = module.calls().filter(|(_, _, callee)| self.modules.contains_key(callee.as_path()));
+        let followed: HashSet<*const Block> =
+            followed.map(|(_, block, _)| std::ptr::from_ref(block)).collect();
+        let mut uses =
+            Uses { module, evaluator, budget: self.budget, scan: self.scan, opened: HashSet::new() };
+        for &(file, block) in &module.blocks {
+            uses.in_block(file, block, followed.contains(&std::ptr::from_ref(block)));
+        }
     }
 
     fn variables(&self, module: &'a Module<'a>, inputs: &Data) -> Data {
@@ -121,7 +147,7 @@ impl<'a> Walk<'a> {
                 None => value,
             };
             variables.push((
-                Text::derived(&block.name, Some(Place::new(&file.source, block.header.clone()))),
+                Traced::derived(&block.name, Some(Place::new(&file.source, block.header.clone()))),
                 value,
             ));
         }
@@ -153,6 +179,7 @@ impl<'a> Walk<'a> {
                     inactive: inactive || parent.inactive,
                     conditional,
                     callers: callers.clone(),
+                    providers: parent.providers.clone(),
                 };
                 let goes_on = budget.spend(JOB_WEIGHT);
                 if goes_on {
@@ -178,7 +205,7 @@ impl<'a> Walk<'a> {
                 return;
             };
             for index in 0..count as usize {
-                let entry = (Text::derived("index", Some(place.clone())), Data::atom(index, &place));
+                let entry = (Traced::derived("index", Some(place.clone())), Data::atom(index, &place));
                 if !run(
                     evaluator,
                     Some(("count", Data::map(vec![entry], false))),
@@ -199,64 +226,72 @@ impl<'a> Walk<'a> {
         instance: &Instance,
     ) {
         let mut entries = evaluator.object(file, settings(file, block));
+        instance.providers.supply(file, block, &mut entries);
         let Some(index) = entries.iter().position(|(key, _)| key.as_str() == "schedule") else {
             return self.job(entries, file, block, instance);
         };
         // Where something unknown picks among schedules, each of them is a job.
         let mut schedules = vec![entries[index].1.clone()];
         if let Some(expr) = file.attribute(block, "schedule").filter(|_| schedules[0].known().is_none()) {
-            let mut possible = evaluator.possible_values(file, expr);
-            possible.retain(|schedule| schedule.known().is_some_and(|text| text.contains(' ')));
-            if !possible.is_empty() {
-                schedules = possible;
+            let (known, others): (Vec<_>, Vec<_>) = evaluator
+                .possible_values(file, expr)
+                .into_iter()
+                .filter(|schedule| !is_blank(schedule))
+                .partition(|schedule| schedule.known().is_some());
+            if !known.is_empty() {
+                schedules = known.into_iter().chain(others.into_iter().take(1)).collect();
             }
         }
+        let (first, is_settled) =
+            (self.scan.jobs.len(), entries[index].1.known().is_some() || is_blank(&entries[index].1));
         let is_literal = has_literal_schedule(file, block);
         for schedule in schedules {
             // A variable that defaults to nothing is one that the module's user has to give.
-            let is_blank = schedule.is_null() || schedule.known() == Some("");
+
             let is_required = block.kind == JOB_RESOURCES[0];
-            entries[index].1 = if is_blank && is_required && !is_literal { Data::Unknown } else { schedule };
+            entries[index].1 =
+                if is_blank(&schedule) && is_required && !is_literal { Data::Unknown } else { schedule };
             if !instance.inactive || entries[index].1.known().is_some() {
                 self.job(entries.clone(), file, block, instance);
             }
         }
+        // They are all one job, whose schedule is not known.
+        if let Some((main, others)) = self.scan.jobs[first..].split_first_mut().filter(|_| !is_settled) {
+            main.fate = Fate::Becomes(Box::new(Job { schedule: Value::Unresolved, ..main.job.clone() }));
+            others.iter_mut().for_each(|other| other.fate = Fate::Gone);
+        }
     }
 
-    fn job(&mut self, mut entries: Vec<(Text, Data)>, file: &File, block: &Block, instance: &Instance) {
+    fn job(&mut self, mut entries: Vec<(Traced, Data)>, file: &File, block: &Block, instance: &Instance) {
         // What a switched-off resource is given need not make sense, but its schedule is still worth a check.
         if instance.inactive {
             entries.retain(|(key, _)| {
                 matches!(key.as_str(), "schedule" | "time_zone" | "name" | "display_name" | "data_source_id")
             });
         }
-        let overrides =
-            file.source.path.file_stem().is_some_and(|stem| stem.to_string_lossy().ends_with("override"));
+        let overrides = super::file_name(&file.source.path)
+            .split('.')
+            .next()
+            .is_some_and(|stem| stem.ends_with("override"));
         let data = Data::map(entries, instance.inactive || overrides);
-        let resource = Resource { data: &data, style: Style::Terraform };
-        let mut draft = Draft::new(self.scan, Place::new(&file.source, block.header.clone()));
-        let mut job = if block.kind == JOB_RESOURCES[0] {
-            Job {
-                name: draft.optional(Field::Name, data.get("name")),
-                project: draft.optional(Field::Project, data.get("project")),
-                location: draft.optional(Field::Location, data.get("region")),
-                ..resource.scheduler_job(&mut draft)
-            }
-        } else {
-            resource.transfer_config(&mut draft)
-        };
-        split_full_name(&mut job);
-        if job.name.is_absent() {
-            job.name = Value::Unresolved;
+        let service = if block.kind == JOB_RESOURCES[0] { Service::Scheduler } else { Service::BigQuery };
+        let place = Place::new(&file.source, block.header.clone());
+        let mut draft = resource::read(&data, service, Style::Terraform, place, self.scan);
+        if draft.job.name.is_absent() || draft.job.name.text() == Some("") {
+            draft.job.name = Value::Unresolved;
         }
-        let found = draft.finish(job);
+        let found = draft.finish();
         found.inactive = instance.inactive;
         found.conditional = instance.conditional;
-        found.may_share_schedule = self.has_other_schedules && !has_literal_schedule(file, block);
+
         found.callers = instance.callers.as_slice().into();
         found.label = Some(instance.address.trim_end_matches('.').to_owned());
         found.environment = self.environment.clone();
     }
+}
+
+fn is_blank(value: &Data) -> bool {
+    value.is_null() || value.known() == Some("")
 }
 
 fn has_literal_schedule(file: &File, block: &Block) -> bool {

@@ -7,13 +7,14 @@ mod tree;
 
 use std::sync::Arc;
 
+use chrono::{DateTime, Utc};
 use cronvoy_core::job::Field;
-pub use tree::documents;
+pub use tree::{Template, documents};
 
 use crate::found::Scan;
 use crate::limits::{Budget, Limit};
 use crate::source::Source;
-use crate::text::Text;
+use crate::traced::Traced;
 use crate::{clients, rules};
 
 const MARKS: [&str; 4] = ["cron:", "CronJob", "CloudSchedulerJob", "BigQueryDataTransferConfig"];
@@ -23,19 +24,19 @@ pub fn is_promising(bytes: &[u8]) -> bool {
         || clients::is_mentioned(bytes)
 }
 
-pub fn read(source: &Arc<Source>, budget: &Budget, scan: &mut Scan) {
-    let mut prepared = prepare::prepare(Text::whole(source));
-    let mut parsed = read_documents(&prepared, budget, scan);
+pub fn read(source: &Arc<Source>, budget: &Budget, now: DateTime<Utc>, scan: &mut Scan) {
+    let mut prepared = prepare::prepare(Traced::whole(source));
+    let mut parsed = read_documents(&prepared, budget, now, scan);
     if parsed.as_ref().is_err_and(|error| error.cause.contains("indentation")) {
         *scan = Scan::default();
         prepared.text = prepare::indent_closing_brackets(&prepared.text);
-        parsed = read_documents(&prepared, budget, scan);
+        parsed = read_documents(&prepared, budget, now, scan);
     }
     let schedules = scan.jobs.iter().filter_map(|found| found.place_of(Field::Schedule, None));
     let unquoted = schedules.filter(|place| prepared.unquoted.contains(&place.span.start));
     scan.problems.extend(unquoted.map(rules::unquoted_schedule::in_yaml));
     let Some(error) = parsed.err().filter(|_| seems_to_hold_schedule(&source.text)) else { return };
-    if prepared.templated {
+    if prepared.template != Template::No {
         scan.skip(source, "it is a template that is not YAML until it is rendered");
     } else if error.cause.contains("recursion limit") {
         budget.pass(Limit::Depth);
@@ -44,16 +45,25 @@ pub fn read(source: &Arc<Source>, budget: &Budget, scan: &mut Scan) {
     }
 }
 
-fn read_documents(prepared: &prepare::Prepared, budget: &Budget, scan: &mut Scan) -> Result<(), tree::Error> {
-    documents(&prepared.text, prepared.open, budget, |document| {
+fn read_documents(
+    prepared: &prepare::Prepared,
+    budget: &Budget,
+    now: DateTime<Utc>,
+    scan: &mut Scan,
+) -> Result<(), tree::Error> {
+    let aliased = documents(&prepared.text, prepared.template, budget, |document| {
         manifests::app_engine(&document, scan);
         manifests::github(&document, scan);
         manifests::kubernetes(&document, scan);
-        pipelines::github(&document, budget, scan);
-        pipelines::cloud_build(&document, budget, scan);
-    })
+        pipelines::github(&document, budget, now, scan);
+        pipelines::cloud_build(&document, budget, now, scan);
+    })?;
+    aliased.into_iter().for_each(|place| scan.protect(place, "an alias uses it too"));
+    Ok(())
 }
 
 fn seems_to_hold_schedule(text: &str) -> bool {
-    text.contains("--schedule") || text.contains("schedule:") && MARKS.iter().any(|mark| text.contains(mark))
+    text.contains("--schedule")
+        || clients::is_mentioned(text.as_bytes()) && text.contains("scheduler jobs")
+        || text.contains("schedule:") && MARKS.iter().any(|mark| text.contains(mark))
 }

@@ -2,21 +2,18 @@
 
 use std::collections::HashSet;
 
-use crate::text::Text;
+use super::Template;
+use crate::traced::Traced;
 
 pub struct Prepared {
-    pub text: Text,
-    /// It has `{{ … }}` or `{% … %}` in it.
-    pub templated: bool,
-    /// A template adds whole lines, so any map may have more keys.
-    pub open: bool,
+    pub text: Traced,
+    pub template: Template,
     /// Where in the file each schedule that needed quotes starts.
     pub unquoted: HashSet<usize>,
 }
 
-pub fn prepare(original: Text) -> Prepared {
-    let mut prepared =
-        Prepared { text: Text::default(), templated: false, open: false, unquoted: HashSet::new() };
+pub fn prepare(original: Traced) -> Prepared {
+    let mut prepared = Prepared { text: Traced::default(), template: Template::No, unquoted: HashSet::new() };
     let masked = if original.contains("{{") || original.contains("{%") {
         mask_template(&original, &mut prepared)
     } else {
@@ -27,7 +24,7 @@ pub fn prepare(original: Text) -> Prepared {
         let span = masked.span_of(value);
         let quote = masked.slice(span.start..span.start).becomes("\"");
         prepared.text.push_slice(&masked, done..span.start);
-        prepared.text.push(&Text::join([&quote, &masked.part(value), &quote], ""));
+        prepared.text.push(&Traced::join([&quote, &masked.part(value), &quote], ""));
         prepared.unquoted.extend(masked.place_of(span.clone()).map(|place| place.span.start));
         done = span.end;
     }
@@ -39,8 +36,8 @@ pub fn prepare(original: Text) -> Prepared {
 }
 
 /// Google's and Kubernetes' parsers let a closing bracket stand level with its key, though YAML does not.
-pub fn indent_closing_brackets(text: &Text) -> Text {
-    let mut indented = Text::default();
+pub fn indent_closing_brackets(text: &Traced) -> Traced {
+    let mut indented = Traced::default();
     for line in text.split_inclusive('\n') {
         let span = text.span_of(line);
         if line.trim_start().starts_with([']', '}']) {
@@ -60,8 +57,8 @@ fn unquoted_schedule(line: &str) -> Option<&str> {
 }
 
 /// Replaces each action of Helm or Jinja with a hole, or with nothing if it has a line to itself.
-fn mask_template(text: &Text, prepared: &mut Prepared) -> Text {
-    let mut masked = Text::default();
+fn mask_template(text: &Traced, prepared: &mut Prepared) -> Traced {
+    let mut masked = Traced::default();
     let (mut done, mut from) = (0, 0);
     while let Some(start) = text[from..].find('{').map(|at| from + at) {
         from = start + 1;
@@ -83,12 +80,15 @@ fn mask_template(text: &Text, prepared: &mut Prepared) -> Text {
                 .any(|word| action.starts_with(word))
             || action.contains(":=");
         masked.push_slice(text, done..start);
-        if starts_line && (ends_line || is_control) {
-            prepared.open |= !is_control;
-        } else {
-            masked.push(&Text::hole(text.place_of(start..end)));
+        let is_whole_line = starts_line && (ends_line || is_control);
+        if !is_whole_line {
+            masked.push(&Traced::hole(text.place_of(start..end)));
         }
-        prepared.templated = true;
+        prepared.template = prepared.template.max(if is_whole_line && !is_control {
+            Template::AddsLines
+        } else {
+            Template::Yes
+        });
         (done, from) = (end, end);
     }
     masked.push_slice(text, done..text.len());

@@ -1,16 +1,37 @@
 //! Parses YAML into `Data`, one document at a time.
 
-use std::collections::HashMap;
+use std::cell::Cell;
+use std::collections::{BTreeMap, HashMap};
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use crate::data::Data;
-use crate::limits::Budget;
-use crate::text::{Quoting, Text};
+use crate::limits::{Budget, Limit, MAX_BRACKETED_VALUES, MAX_VALUES};
+use crate::source::Place;
+use crate::traced::{Quoting, Traced};
 
 pub struct Error {
     pub at: usize,
     pub cause: String,
+}
+
+/// Whether the text had Helm's or Jinja's actions in it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Template {
+    No,
+    /// A key may stand twice, once in each branch of a conditional.
+    Yes,
+    /// Any map may also have more keys than it shows.
+    AddsLines,
+}
+
+/// A value with an anchor.
+struct Anchored {
+    value: Data,
+    /// Its size, with aliases expanded.
+    weight: usize,
+    /// Where it is, until an alias has used it.
+    place: Option<Place>,
 }
 
 /// A list or map whose end has not come yet.
@@ -19,24 +40,44 @@ struct Open {
     /// A map's keys and values take turns.
     children: Vec<Data>,
     weight_before: usize,
+    start: usize,
 }
 
-/// Calls `visit` with each document. With `open`, every map may have more keys than it shows.
-pub fn documents(text: &Text, open: bool, budget: &Budget, mut visit: impl FnMut(Data)) -> Result<(), Error> {
+/// Calls `visit` with each document, and returns the places of the values that an alias repeats.
+pub fn documents(
+    text: &Traced,
+    template: Template,
+    budget: &Budget,
+    mut visit: impl FnMut(Data),
+) -> Result<Vec<Place>, Error> {
     let mut offsets = Offsets { text, characters: 0, bytes: 0 };
     let mut stack: Vec<Open> = Vec::new();
-    let mut anchors: HashMap<usize, (Data, usize)> = HashMap::new();
+    let (mut anchors, mut aliased) = (HashMap::<usize, Anchored>::new(), Vec::new());
     // The size of all that has been read, with aliases expanded.
-    let mut weight = 0;
-    for item in Parser::new_from_str(text) {
+    let (mut weight, mut values) = (0, 0);
+    // The parser reads to a closing bracket before it reports what is inside, so it is stopped as it reads.
+    let read_ahead = Cell::new(0);
+    let characters = text.chars().take_while(|c| {
+        read_ahead.set(read_ahead.get() + usize::from(matches!(c, ',' | '[' | '{')));
+        read_ahead.get() <= MAX_BRACKETED_VALUES
+    });
+    for item in Parser::new_from_iter(characters) {
+        values += 1;
+        match (read_ahead.take() > MAX_BRACKETED_VALUES, values > MAX_VALUES) {
+            (false, false) => {}
+            (is_bracketed, _) => {
+                budget.pass(if is_bracketed { Limit::BracketedValues } else { Limit::Values });
+                break;
+            }
+        }
         let (event, span) = item.map_err(|error| Error {
             at: offsets.of(error.marker().index()),
             cause: error.info().to_owned(),
         })?;
-        let mut weight_before = weight;
+        let (mut weight_before, mut start) = (weight, offsets.of(span.start.index()));
         let (value, anchor) = match event {
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
-                stack.push(Open { anchor, children: Vec::new(), weight_before });
+                stack.push(Open { anchor, children: Vec::new(), weight_before, start });
                 if !budget.allows_depth(stack.len()) {
                     break;
                 }
@@ -44,41 +85,50 @@ pub fn documents(text: &Text, open: bool, budget: &Budget, mut visit: impl FnMut
             }
             Event::SequenceEnd | Event::MappingEnd => {
                 let Some(closed) = stack.pop() else { continue };
-                weight_before = closed.weight_before;
+                (weight_before, start, values) = (closed.weight_before, closed.start, values - 1);
                 let is_list = event == Event::SequenceEnd;
                 (
-                    if is_list { Data::list(closed.children) } else { mapping(closed.children, open) },
+                    if is_list { Data::list(closed.children) } else { mapping(closed.children, template) },
                     closed.anchor,
                 )
             }
             Event::Alias(anchor) => {
-                let (value, size) = anchors.get(&anchor).cloned().unwrap_or_default();
-                weight += size;
-                if !budget.spend(size) {
+                let Some(anchored) = anchors.get_mut(&anchor) else { continue };
+                weight += anchored.weight;
+                if !budget.spend(anchored.weight) {
                     break;
                 }
-                (value, 0)
+                aliased.extend(anchored.place.take());
+                (anchored.value.clone(), 0)
             }
             Event::Scalar(_, _, anchor, Some(tag)) if !tag.is_yaml_core_schema() => (Data::Unknown, anchor),
             Event::Scalar(value, style, anchor, _) => {
-                let start = offsets.of(span.start.index());
                 (scalar(text, start..offsets.of(span.end.index()).max(start), &value, style), anchor)
             }
             _ => continue,
         };
         weight += size_of::<Data>() + value.weight();
         if anchor != 0 {
-            anchors.insert(anchor, (value.clone(), weight - weight_before));
+            let ends = [start, offsets.of(span.end.index()).max(start)].map(|at| text.place_of(at..at));
+            let place = if let [Some(first), Some(last)] = ends {
+                Some(Place::new(&first.source, first.span.start..last.span.end))
+            } else {
+                None
+            };
+            anchors.insert(anchor, Anchored { value: value.clone(), weight: weight - weight_before, place });
         }
         match stack.last_mut() {
             Some(parent) => parent.children.push(value),
-            None => visit(value),
+            None => {
+                values = 0;
+                visit(value);
+            }
         }
     }
-    Ok(())
+    Ok(aliased)
 }
 
-fn scalar(text: &Text, span: std::ops::Range<usize>, value: &str, style: ScalarStyle) -> Data {
+fn scalar(text: &Traced, span: std::ops::Range<usize>, value: &str, style: ScalarStyle) -> Data {
     let inside_quotes = text.floor_char_boundary(span.start + 1).min(span.end)..span.end;
     match style {
         ScalarStyle::Plain if matches!(value, "" | "~" | "null") => Data::Null,
@@ -94,7 +144,8 @@ fn scalar(text: &Text, span: std::ops::Range<usize>, value: &str, style: ScalarS
     }
 }
 
-fn mapping(children: Vec<Data>, mut open: bool) -> Data {
+fn mapping(children: Vec<Data>, template: Template) -> Data {
+    let mut open = template == Template::AddsLines;
     let (mut merged, mut own) = (Vec::new(), Vec::with_capacity(children.len() / 2));
     let mut children = children.into_iter();
     while let (Some(key), Some(value)) = (children.next(), children.next()) {
@@ -106,8 +157,32 @@ fn mapping(children: Vec<Data>, mut open: bool) -> Data {
             _ => open = true,
         }
     }
-    own.splice(0..0, merged);
-    Data::map(own, open)
+    merged.extend(if template == Template::No { own } else { either_branch(own) });
+    Data::map(merged, open)
+}
+
+/// A key that a template gives twice has only what the two values share.
+fn either_branch(entries: Vec<(Traced, Data)>) -> Vec<(Traced, Data)> {
+    let mut by_key: BTreeMap<String, (Traced, Vec<Data>)> = BTreeMap::new();
+    for (key, value) in entries {
+        by_key.entry(key.to_string()).or_insert((key, Vec::new())).1.push(value);
+    }
+    let shared = |mut values: Vec<Data>| match &values[..] {
+        [_] => values.remove(0),
+        [first, rest @ ..]
+            if first.known().is_some() && rest.iter().all(|other| other.known() == first.known()) =>
+        {
+            values.remove(0)
+        }
+        all if all.iter().all(|value| matches!(value, Data::List(_))) => {
+            Data::list(all.iter().flat_map(Data::items).cloned())
+        }
+        all if all.iter().all(|value| matches!(value, Data::Map(_))) => {
+            Data::map(either_branch(all.iter().flat_map(Data::entries).cloned().collect()), true)
+        }
+        _ => Data::Unknown,
+    };
+    by_key.into_values().map(|(key, values)| (key, shared(values))).collect()
 }
 
 /// Turns the parser's offsets, which count characters and mostly ascend, into bytes.

@@ -19,7 +19,7 @@ fn compare(script: &str) {
         .output()
         .expect("bash is needed");
     let by_bash = String::from_utf8(output.stdout).unwrap();
-    let jobs = cronvoy_scan::scan_text("a.sh", &script).jobs;
+    let jobs = super::scan("a.sh", &script).jobs;
     let by_us: Vec<_> =
         jobs.iter().map(|found| found.job.description.text().unwrap_or("(unresolved)")).collect();
     assert!(!by_us.is_empty(), "{script}");

@@ -16,7 +16,7 @@ fn reads_second_generation_functions() {
     let job = only_job("functions/src/index.ts", &text);
     assert_eq!(job.name.text(), Some("firebase-schedule-nightly-asia-east1"));
     assert_eq!([job.schedule.text(), job.time_zone.text()], [Some("0 9 * * *"), Some("Asia/Tokyo")]);
-    assert_eq!((job.retry.count, job.deadline), (Value::Known(2), Value::Known(Duration::from_secs(180))));
+    assert_eq!((job.retry_count, job.deadline), (Value::Given(2), Value::Given(Duration::from_secs(180))));
     assert_eq!(only_job("functions/src/reports.ts", &text).name, Value::Unresolved);
 }
 

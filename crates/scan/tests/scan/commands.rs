@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use cronvoy_core::job::{Target, Value};
+use cronvoy_core::job::Value;
 
 use super::*;
 
@@ -53,16 +53,9 @@ fn reads_the_whole_job() {
         [job.name.text(), job.project.text(), job.location.text()],
         [Some("nightly"), Some("p"), Some("europe-west1")]
     );
-    assert_eq!(
-        (&job.retry.min_backoff, &job.time_zone),
-        (&Value::Known(Duration::from_secs(60)), &Value::Absent)
-    );
-    let request = job.request().unwrap();
-    assert_eq!((request.method.text(), &request.body), (Some("PUT"), &Value::Known(b"{}".to_vec())));
-    assert_eq!(
-        [request.headers.get("Accept"), request.headers.get("X")],
-        [Value::Known("a,b"), Value::Known("c=d")]
-    );
+    assert_eq!((&job.min_backoff, &job.time_zone), (&Value::Given(Duration::from_secs(60)), &Value::Absent));
+    assert_eq!((job.method.text(), &job.body), (Some("PUT"), &Value::Given(b"{}".to_vec().into())));
+    assert_eq!([job.headers.get("Accept"), job.headers.get("X")], [Value::from("a,b"), Value::from("c=d")]);
 }
 
 #[test]
@@ -79,7 +72,7 @@ fn tells_a_name_in_capitals_from_a_blank_to_fill_in() {
 #[test]
 fn a_later_pause_belongs_to_the_job() {
     let paused = |then: &str| only_job("a.sh", &format!("{CREATE} --schedule='0 9 * * *'\n{then}")).paused;
-    assert_eq!(paused("gcloud scheduler jobs pause --location us-central1 job"), Value::Known(true));
+    assert_eq!(paused("gcloud scheduler jobs pause --location us-central1 job"), Value::Given(true));
     assert_eq!(paused("[ -n \"$OFF\" ] && gcloud scheduler jobs pause job"), Value::Unresolved);
     assert_eq!(paused("gcloud scheduler jobs pause other"), Value::Absent);
 }
@@ -87,11 +80,10 @@ fn a_later_pause_belongs_to_the_job() {
 #[test]
 fn an_update_leaves_unresolved_what_it_leaves_out() {
     let script = "gcloud scheduler jobs update pubsub j --topic=t --clear-time-zone";
-    let found = cronvoy_scan::scan_text("a.sh", script).jobs.remove(0);
-    assert!(found.update && !found.is_unchecked());
+    let found = scan("a.sh", script).jobs.remove(0);
+    assert!(found.action != cronvoy_scan::Action::Defines && !found.is_unchecked());
     assert_eq!((&found.job.schedule, &found.job.time_zone), (&Value::Unresolved, &Value::Absent));
-    let Target::PubSub(message) = &found.job.target else { panic!() };
-    assert_eq!((message.topic.text(), &message.body), (Some("t"), &Value::Unresolved));
+    assert_eq!((found.job.topic.text(), &found.job.body), (Some("t"), &Value::Unresolved));
 }
 
 #[test]
@@ -105,7 +97,7 @@ fn both_ways_to_schedule_a_query_give_the_same_job() {
         "query": "SELECT \"a\"", "destination_table_name_template": "daily", "write_disposition": "WRITE_TRUNCATE"}}'"#
     );
     let job = only_job("a.sh", &by_query);
-    assert_eq!(job.transfer().unwrap().params.get("query"), Value::Known("SELECT \"a\""));
+    assert_eq!(job.sql, Value::from("SELECT \"a\""));
     assert_eq!(job, only_job("a.sh", &by_mk));
 }
 

@@ -1,15 +1,15 @@
-use cronvoy_core::job::Target;
+use cronvoy_core::job::Pair;
 
 use super::*;
 
 #[test]
 fn reads_variables_zones_and_users() {
     let text = "MAILTO=\"\"\n0 1 * * * root /bin/a\nCRON_TZ = Asia/Tokyo\nA='b c'\n@daily\tapp  date +\\%F\n";
-    let jobs = cronvoy_scan::scan_text("etc/cron.d/app", text).jobs;
+    let jobs = scan("etc/cron.d/app", text).jobs;
     assert_eq!([&jobs[0], &jobs[1]].map(|found| found.job.time_zone.text()), [None, Some("Asia/Tokyo")]);
-    let environment = vec![("MAILTO".into(), String::new()), ("A".into(), "b c".into())];
-    assert_eq!(jobs[1].job.target, Target::Command { line: "date +%F".into(), environment });
-    assert_eq!(jobs[1].extras, ["the user `app`"]);
+    assert_eq!(jobs[1].job.environment.entries(), [Pair::new("MAILTO", ""), Pair::new("A", "b c")]);
+    assert_eq!(jobs[1].job.command.text(), Some("date +%F"));
+    assert_eq!(jobs[1].job.extras, ["the user `app`"]);
 }
 
 #[test]

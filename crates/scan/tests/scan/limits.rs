@@ -8,7 +8,7 @@ fn refuses_by_name_what_nests_or_grows_too_far() {
     let nested = |open: &str, close: &str| open.repeat(5000) + &close.repeat(5000);
     let doubling = |line: fn(usize, usize) -> String| (0..60).map(|n| line(n, n + 1)).collect::<String>();
     let command = format!("\n{CREATE} --schedule=\"$V60\"\n");
-    let entries: String = (0..20_001).map(|n| format!("k{n} = 1\n")).collect();
+
     let table = [
         ("a.tf", resource(&format!("schedule = {}", nested("[", "]"))), "nests"),
         ("a.yaml", format!("cron:\n- schedule: {}", nested("[", "]")), "nests"),
@@ -17,7 +17,8 @@ fn refuses_by_name_what_nests_or_grows_too_far() {
         ("a.sh", nested("${a:-", "}") + &command, "nests"),
         ("a.sh", format!("E='eval $E'; eval $E{command}"), "nests"),
         ("a.py", format!("import airflow\nDAG(schedule={})", nested("[", "]")), "nests"),
-        ("a.tf", resource(&format!("schedule = {{\n{entries}}}")), "more than 20000 entries"),
+        ("cron.yaml", format!("cron: [{}]", "a,".repeat(300_000)), "inside one pair of brackets"),
+        ("a.sh", format!("{command}{}", "#\n".repeat(9 << 20)), "larger than 16 MB"),
         (
             "a.sh",
             "V0=abcdefgh\n".repeat(2) + &doubling(|a, b| format!("V{b}=\"$V{a}$V{a}\"\n")) + &command,
@@ -64,7 +65,7 @@ proptest! {
         }
         let text: String = characters.into_iter().collect();
         if let Some(unit) = Unit::of_text(name, &text) {
-            for diagnostic in with_linter(|linter| linter.fix(&unit, |_| true)).report.diagnostics {
+            for diagnostic in with_linter(|linter| linter.fix(&unit)).report.diagnostics {
                 let place = diagnostic.place.unwrap();
                 prop_assert!(place.source.text.get(place.span.clone()).is_some() && place.start() <= place.end());
             }

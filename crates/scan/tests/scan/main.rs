@@ -25,12 +25,16 @@ fn unit(files: &[(&str, &str)]) -> Unit {
     }
 }
 
+fn now() -> chrono::DateTime<chrono::Utc> {
+    "2027-01-02T00:00:00Z".parse().unwrap()
+}
+
+fn scan(name: &str, text: &str) -> cronvoy_scan::Scan {
+    cronvoy_scan::scan_text(name, text, now())
+}
+
 fn with_linter<T>(work: impl FnOnce(Linter) -> T) -> T {
-    work(Linter {
-        settings: &Settings::default(),
-        selection: &Everything,
-        now: "2027-01-02T00:00:00Z".parse().unwrap(),
-    })
+    work(Linter { settings: &Settings::default(), selection: &Everything, now: now() })
 }
 
 fn report(files: &[(&str, &str)]) -> Report {
@@ -39,16 +43,21 @@ fn report(files: &[(&str, &str)]) -> Report {
 
 /// Each job's schedule, with `?` for one that is not known.
 fn schedules_in(files: &[(&str, &str)]) -> Vec<String> {
-    unit(files).scan().jobs.iter().map(|found| found.job.schedule.text().unwrap_or("?").to_owned()).collect()
+    unit(files)
+        .scan(now())
+        .jobs
+        .iter()
+        .map(|found| found.job.schedule.text().unwrap_or("?").to_owned())
+        .collect()
 }
 
 fn schedules(name: &str, text: &str) -> Vec<String> {
-    let jobs = cronvoy_scan::scan_text(name, text).jobs;
+    let jobs = scan(name, text).jobs;
     jobs.iter().map(|found| found.job.schedule.text().unwrap_or("?").to_owned()).collect()
 }
 
 fn only_job(name: &str, text: &str) -> Job {
-    let mut jobs = cronvoy_scan::scan_text(name, text).jobs;
+    let mut jobs = scan(name, text).jobs;
     assert_eq!(jobs.len(), 1, "{text}");
     jobs.remove(0).job
 }
@@ -63,7 +72,7 @@ fn findings(name: &str, text: &str) -> Vec<String> {
 }
 
 fn fixed_files(files: &[(&str, &str)]) -> Vec<String> {
-    let fixed = with_linter(|linter| linter.fix(&unit(files), |_| true));
+    let fixed = with_linter(|linter| linter.fix(&unit(files)));
     fixed.unit.sources.iter().map(|source| source.text.clone()).collect()
 }
 

@@ -90,7 +90,7 @@ fn reads_markdown_code_blocks_as_examples() {
     );
     assert_eq!(schedules("README.md", &page), ["0 1 * * *", "?"]);
     assert_eq!(findings("README.md", &page), NONE);
-    assert!(cronvoy_scan::scan_text("README.md", &page).jobs.iter().all(|found| found.example));
+    assert!(scan("README.md", &page).jobs.iter().all(|found| found.example));
 }
 
 #[test]

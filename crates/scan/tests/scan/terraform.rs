@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use cronvoy_core::job::{Field, Token, Value};
+use cronvoy_core::job::{Field, Value};
 use cronvoy_scan::Source;
 
 use super::*;
@@ -79,7 +79,7 @@ fn makes_a_job_for_each_instance() {
 #[test]
 fn checks_only_the_schedule_of_a_switched_off_job() {
     let text = resource("count = 0\nschedule = \"0 22-2 * * *\"\nhttp_target {\nuri = \"\"\n}");
-    assert!(unit(&[("main.tf", &text)]).scan().jobs[0].inactive);
+    assert!(unit(&[("main.tf", &text)]).scan(now()).jobs[0].inactive);
     assert_eq!(findings("main.tf", &text), ["error wrapped-range: 22-2"]);
 }
 
@@ -110,7 +110,8 @@ fn checks_each_environment_or_the_chosen_one() {
         ("backend.tfvars", "bucket = \"b\""),
     ];
     assert_eq!(schedules_in(&files), ["0 1 * * *", "0 2 * * *"]);
-    let chosen = Unit { chosen: vec![Source::new("/repo/env/dev.tfvars", dev)], ..unit(&files) }.scan().jobs;
+    let chosen =
+        Unit { chosen: vec![Source::new("/repo/env/dev.tfvars", dev)], ..unit(&files) }.scan(now()).jobs;
     assert_eq!(chosen.iter().map(|found| found.job.schedule.text()).collect::<Vec<_>>(), [Some("0 1 * * *")]);
 }
 
@@ -155,15 +156,11 @@ fn reads_the_whole_job() {
   }"#,
     );
     let job = only_job("main.tf", &text);
-    assert_eq!((&job.paused, &job.retry.count), (&Value::Known(true), &Value::Known(2)));
-    assert_eq!(job.deadline, Value::Known(Duration::from_secs(320)));
-    let request = job.request().unwrap();
-    assert_eq!(request.body, Value::Known(br#"{"a":"\u003cb\u003e","n":1}"#.to_vec()));
-    assert_eq!(request.headers.get("content-type"), Value::Known("application/json"));
-    assert_eq!(
-        request.token,
-        Value::Known(Token::Oidc { account: Value::Unresolved, audience: Value::Absent })
-    );
+    assert_eq!((&job.paused, &job.retry_count), (&Value::Given(true), &Value::Given(2)));
+    assert_eq!(job.deadline, Value::Given(Duration::from_secs(320)));
+    assert_eq!(job.body, Value::Given(br#"{"a":"\u003cb\u003e","n":1}"#.to_vec().into()));
+    assert_eq!(job.headers.get("content-type"), Value::from("application/json"));
+    assert!(job.has_token() && job.oidc_account.is_unresolved() && job.audience.is_absent());
 }
 
 #[test]
@@ -182,10 +179,9 @@ fn reads_a_scheduled_query_with_a_heredoc() {
 }
 "#;
     for text in [text.to_owned(), text.replace('\n', "\r\n")] {
-        let found = cronvoy_scan::scan_text("main.tf", &text).jobs.remove(0);
-        let params = &found.job.transfer().unwrap().params;
-        assert_eq!(params.get("query"), Value::Known("SELECT 1\n  FROM t\n"));
-        assert_eq!(params.get("destination_table_name_template"), Value::Known("t${run_date}"));
+        let found = scan("main.tf", &text).jobs.remove(0);
+        assert_eq!(found.job.sql, Value::from("SELECT 1\n  FROM t\n"));
+        assert_eq!(found.job.table, Value::from("t${run_date}"));
         assert_eq!(found.place_of(Field::Sql, Some(11..15)).unwrap().text(), "FROM");
     }
 }

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use cronvoy_core::job::{Target, Value};
+use cronvoy_core::job::Value;
 use cronvoy_core::service::Service;
 
 use super::*;
@@ -14,13 +14,12 @@ fn reads_app_engine_entries_but_not_elastic_beanstalks() {
     let job = only_job("cron_prod.yaml", text);
     assert_eq!((job.service, job.time_zone.text()), (Service::AppEngine, Some("Asia/Tokyo")));
     assert_eq!(
-        (&job.retry.count, &job.retry.duration),
-        (&Value::Known(2), &Value::Known(Duration::from_secs(7200)))
+        (&job.retry_count, &job.retry_duration),
+        (&Value::Given(2), &Value::Given(Duration::from_secs(7200)))
     );
-    assert_eq!(job.retry.min_backoff, Value::Known(Duration::from_millis(2500)));
-    let request = job.request().unwrap();
+    assert_eq!(job.min_backoff, Value::Given(Duration::from_millis(2500)));
     assert_eq!(
-        [&request.uri, &request.method, &request.app_service].map(Value::text),
+        [&job.uri, &job.method, &job.app_service].map(Value::text),
         ["/task", "GET", "worker"].map(Some)
     );
     assert_eq!(schedules("cron.yaml", "version: 1\ncron:\n- url: /task\n  schedule: '0 9 * * *'\n"), NONE);
@@ -31,8 +30,7 @@ fn the_kind_decides_the_dialect() {
     let document = |kind: &str| format!("---\nkind: {kind}\nspec:\n  schedule: '@daily'\n");
     let text =
         ["CronJob", "CloudSchedulerJob", "BigQueryDataTransferConfig", "Backup"].map(document).concat();
-    let services: Vec<_> =
-        cronvoy_scan::scan_text("all.yaml", &text).jobs.iter().map(|found| found.job.service).collect();
+    let services: Vec<_> = scan("all.yaml", &text).jobs.iter().map(|found| found.job.service).collect();
     assert_eq!(services, [Service::Kubernetes, Service::Scheduler, Service::BigQuery]);
 }
 
@@ -41,12 +39,11 @@ fn reads_config_connector_targets() {
     let text = "kind: CloudSchedulerJob\nmetadata: {name: a}\nspec:\n  schedule: 0 9 * * *\n  retryConfig: {retryCount: 3}\n  \
         pubsubTarget:\n    data: aGk=\n    topicRef: {external: projects/p/topics/t}\n";
     let job = only_job("job.yaml", text);
-    let Target::PubSub(message) = &job.target else { panic!() };
     assert_eq!(
-        (message.topic.text(), &message.body),
-        (Some("projects/p/topics/t"), &Value::Known(b"hi".to_vec()))
+        (job.topic.text(), &job.body),
+        (Some("projects/p/topics/t"), &Value::Given(b"hi".to_vec().into()))
     );
-    assert_eq!(job.retry.count, Value::Known(3));
+    assert_eq!(job.retry_count, Value::Given(3));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use crate::rules::job::are_different_projects;
+use crate::job::google::is_same_project;
 use crate::rules::prelude::*;
 
 pub static RULE: RuleDoc = RuleDoc {
@@ -14,10 +14,10 @@ pub static RULE: RuleDoc = RuleDoc {
 };
 
 pub fn check(context: &Context<'_>) -> Option<Finding> {
-    let written = context.job.transfer()?.dataset_project.text()?;
+    let written = context.job.dataset_project.text()?;
     let help = format!("create the scheduled query in `{written}`");
     match context.job.project.text() {
-        Some(project) => are_different_projects(project, written).then(|| {
+        Some(project) => (is_same_project(project, written) == Some(false)).then(|| {
             let message = format!("the destination is in `{written}`, but the table would be written in the query's project, `{project}`");
             RULE.finding(Field::Table, message).help(help)
         }),

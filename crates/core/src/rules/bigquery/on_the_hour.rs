@@ -1,7 +1,7 @@
 use crate::convert::{self, To};
+use crate::job::sql;
 use crate::rules::prelude::*;
 use crate::schedule::{Calendar, Schedule};
-use crate::sql;
 
 pub static RULE: RuleDoc = RuleDoc {
     id: "on-the-hour",
@@ -22,8 +22,8 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
     let calendars = timing.schedule.wall_clock()?;
     let offset = timing.zone.at(context.now).offset / 60;
     calendars.iter().flat_map(|part| part.times.iter()).find(|time| (*time as i32 - offset) % 60 == 0)?;
-    let duplicates = context.query_param(Transfer::WRITE_MODE).known() == Some(&"WRITE_APPEND")
-        || context.query_param(Transfer::SQL).known().is_some_and(|query| sql::only_inserts(query));
+    let duplicates = context.of_query(&context.job.write_mode) == Some("WRITE_APPEND")
+        || context.of_query(&context.job.sql).is_some_and(sql::only_inserts);
     let finding = if duplicates {
         RULE.finding(
             Field::Schedule,

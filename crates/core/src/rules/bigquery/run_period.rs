@@ -1,5 +1,3 @@
-use chrono::DateTime;
-
 use crate::rules::prelude::*;
 use crate::schedule::Schedule;
 
@@ -18,10 +16,8 @@ pub static RULE: RuleDoc = RuleDoc {
 };
 
 pub fn check(context: &Context<'_>) -> Option<Finding> {
-    let transfer = context.job.transfer()?;
-    let instant = |text: Option<&str>| Some(DateTime::parse_from_rfc3339(text?).ok()?.timestamp());
-    let end = instant(transfer.end_time.text())?;
-    let start = instant(transfer.start_time.text());
+    let [start, end] = context.job.period().map(|time| time.map(|time| time.timestamp()));
+    let end = end?;
     if start.is_some_and(|start| start >= end) {
         return Some(
             RULE.finding(Field::EndTime, "the end time is not after the start time, so it never runs"),

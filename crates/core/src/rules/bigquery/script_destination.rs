@@ -1,5 +1,5 @@
+use crate::job::sql::{self, Kind};
 use crate::rules::prelude::*;
-use crate::sql::{self, Kind};
 
 pub static RULE: RuleDoc = RuleDoc {
     id: "script-destination",
@@ -14,8 +14,8 @@ pub static RULE: RuleDoc = RuleDoc {
 };
 
 pub fn check(context: &Context<'_>) -> Option<Finding> {
-    context.job.transfer()?.dataset.text().filter(|dataset| !dataset.is_empty())?;
-    (sql::kind(context.query_param(Transfer::SQL).known()?) == Kind::Script).then(on_script)
+    context.job.dataset.text().filter(|dataset| !dataset.is_empty())?;
+    (sql::kind(context.of_query(&context.job.sql)?) == Kind::Script).then(on_script)
 }
 
 pub fn on_script() -> Finding {

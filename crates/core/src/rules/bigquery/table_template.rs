@@ -1,5 +1,5 @@
+use crate::job::table_template::Template;
 use crate::rules::prelude::*;
-use crate::table_template::Template;
 
 pub static RULE: RuleDoc = RuleDoc {
     id: "table-template",
@@ -15,13 +15,13 @@ pub static RULE: RuleDoc = RuleDoc {
 };
 
 pub fn check(context: &Context<'_>) -> Option<Finding> {
-    match Template::parse(context.query_param(Transfer::TABLE).known()?) {
+    match Template::parse(context.of_query(&context.job.table)?) {
         Err(error) => Some(RULE.finding(Field::Table, error.message).at(error.span)),
         Ok(template) => (template.names_a_partition()
-            && context.query_param(Transfer::PARTITION_FIELD).known().is_some())
+            && context.of_query(&context.job.partition_column).is_some())
         .then(|| {
             RULE.finding(
-                Field::Partitioning,
+                Field::PartitionColumn,
                 "a table partitioned by a column cannot also name a partition with `$`",
             )
             .help("keep the column, or the `$` suffix for partitioning by ingestion time")

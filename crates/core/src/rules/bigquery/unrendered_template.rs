@@ -1,5 +1,5 @@
+use crate::job::sql;
 use crate::rules::prelude::*;
-use crate::sql;
 
 pub static RULE: RuleDoc = RuleDoc {
     id: "unrendered-template",
@@ -14,7 +14,7 @@ pub static RULE: RuleDoc = RuleDoc {
 };
 
 pub fn check(context: &Context<'_>) -> Option<Finding> {
-    check_sql(context.query_param(Transfer::SQL).known()?)
+    check_sql(context.of_query(&context.job.sql)?)
 }
 
 pub fn check_sql(query: &str) -> Option<Finding> {

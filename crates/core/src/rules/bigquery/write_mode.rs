@@ -1,6 +1,7 @@
-use crate::job::Value;
+use crate::job::formats::bq::WRITE_MODES;
+use crate::job::sql::{self, Kind};
+use crate::job::{Text, Value};
 use crate::rules::prelude::*;
-use crate::sql::{self, Kind};
 
 pub static RULE: RuleDoc = RuleDoc {
     id: "write-mode",
@@ -16,20 +17,24 @@ pub static RULE: RuleDoc = RuleDoc {
 };
 
 pub fn check(context: &Context<'_>) -> Option<Finding> {
-    let (table, mode) = (context.query_param(Transfer::TABLE), context.query_param(Transfer::WRITE_MODE));
-    let kind = context.query_param(Transfer::SQL).known().map(|query| sql::kind(query));
+    fn setting(value: &Value<Text>) -> Value<&str> {
+        match value.text() {
+            None if value.is_unresolved() => Value::Unresolved,
+            text => text.filter(|text| !text.is_empty()).into(),
+        }
+    }
+    let job = Some(context.job).filter(|job| job.is_query())?;
+    let (table, mode, kind) = (setting(&job.table), setting(&job.write_mode), job.sql.text().map(sql::kind));
     let warning = |field, message: &str| RULE.finding(field, message).severity(Severity::Warning);
     match (kind, table, mode) {
-        (_, _, Value::Known(mode))
-            if !["WRITE_TRUNCATE", "WRITE_APPEND", "WRITE_TRUNCATE_DATA"].contains(&mode) =>
-        {
+        (_, _, Value::Given(mode)) if WRITE_MODES.iter().all(|(_, known)| *known != mode) => {
             Some(RULE.finding(
                 Field::WriteMode,
                 format!("`{mode}` is not a write mode; expected `WRITE_TRUNCATE` or `WRITE_APPEND`"),
             ))
         }
-        (Some(Kind::Statement), _, Value::Known(_)) => Some(on_statement()),
-        (Some(Kind::Query) | None, Value::Known(_), Value::Absent) => Some(
+        (Some(Kind::Statement), _, Value::Given(_)) => Some(on_statement()),
+        (Some(Kind::Query) | None, Value::Given(_), Value::Absent) => Some(
             warning(Field::Table, "the destination has no write mode, so runs after the first can fail")
                 .help("set it to `WRITE_TRUNCATE` (`--replace`) or `WRITE_APPEND` (`--append_table`)"),
         ),

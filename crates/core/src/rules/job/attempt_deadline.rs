@@ -1,8 +1,8 @@
 use std::time::Duration;
 
 use crate::duration::compact;
-use crate::job::Target;
-use crate::retry::SHORTEST_DEADLINE;
+
+use crate::job::retry::SHORTEST_DEADLINE;
 use crate::rules::prelude::*;
 
 pub static RULE: RuleDoc = RuleDoc {
@@ -19,12 +19,12 @@ pub static RULE: RuleDoc = RuleDoc {
 };
 
 pub fn check(context: &Context<'_>) -> Option<Finding> {
-    let deadline = *context.job.deadline.known().filter(|_| context.service == Service::Scheduler)?;
+    let deadline = *context.job.deadline.given().filter(|_| context.service == Service::Scheduler)?;
     let longest = Duration::from_secs(match context.job.target {
-        Target::Http(_) => 30 * 60,
+        Target::Http => 30 * 60,
         // Zero asks for the default.
-        Target::AppEngine(_) if !deadline.is_zero() => 24 * 3600 + 15,
-        Target::PubSub(_) if !deadline.is_zero() => {
+        Target::AppEngine if !deadline.is_zero() => 24 * 3600 + 15,
+        Target::PubSub if !deadline.is_zero() => {
             let finding = RULE
                 .finding(Field::Deadline, "a Pub/Sub job ignores the attempt deadline")
                 .severity(Severity::Warning);

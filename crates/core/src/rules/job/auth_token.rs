@@ -1,4 +1,4 @@
-use crate::job::{Http, Token};
+use crate::job::Address;
 use crate::rules::prelude::*;
 
 pub static RULE: RuleDoc = RuleDoc {
@@ -15,24 +15,22 @@ pub static RULE: RuleDoc = RuleDoc {
 };
 
 pub fn check(context: &Context<'_>) -> Option<Finding> {
-    check_request(context.job.request()?)
-}
-
-pub fn check_request(request: &Http) -> Option<Finding> {
-    let (uri, token) = (request.uri.text()?, request.token.known()?);
-    let host = super::host(uri)?;
-    let (message, help) = match (token, host.to_ascii_lowercase().ends_with(".googleapis.com")) {
-        _ if uri.starts_with("http://") => {
-            ("the token would be sent unencrypted".into(), "use an `https://` address")
-        }
-        (Token::Oidc { .. }, true) => {
+    let job = context.job;
+    let address = Address::new(job.uri.shown()?);
+    let field = [Field::OidcAccount, Field::OauthAccount]
+        .into_iter()
+        .find(|field| job.get(*field).given().is_some())?;
+    let host = job.uri.given()?.piece(address.host);
+    let (message, help) = match (address.scheme, field, host.literal()) {
+        ("http", ..) => ("the token would be sent unencrypted".into(), "use an `https://` address"),
+        ("https", Field::OidcAccount, Some(host)) if address.is_google_api() => {
             (format!("{host} takes an OAuth token, not an OIDC one"), "use `--oauth-service-account-email`")
         }
-        (Token::OAuth { .. }, false) => (
+        ("https", Field::OauthAccount, Some(host)) if !address.is_google_api() => (
             format!("an OAuth token is for Google's APIs, and {host} is not one of them"),
             "use `--oidc-service-account-email`",
         ),
         _ => return None,
     };
-    Some(RULE.finding(Field::Account, message).help(help))
+    Some(RULE.finding(field, message).help(help))
 }

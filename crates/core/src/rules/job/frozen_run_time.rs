@@ -16,11 +16,8 @@ pub static RULE: RuleDoc = RuleDoc {
 };
 
 pub fn check(context: &Context<'_>) -> Option<Finding> {
-    let request = context
-        .job
-        .request()
-        .filter(|request| request.uri.text().is_some_and(|uri| uri.contains(":startManualRuns")))?;
-    let body = String::from_utf8_lossy(request.body.known()?).replace('_', "").to_ascii_lowercase();
+    context.job.uri.shown().filter(|uri| uri.contains(":startManualRuns"))?;
+    let body = String::from_utf8_lossy(context.job.body.bytes()?).replace('_', "").to_ascii_lowercase();
     (body.contains("requestedruntime") || body.contains("requestedtimerange")).then(|| {
         RULE.finding(
             Field::Body,

@@ -1,5 +1,5 @@
 use crate::duration::compact;
-use crate::retry::Policy;
+use crate::job::retry::Policy;
 use crate::rules::prelude::*;
 
 pub static RULE: RuleDoc = RuleDoc {
@@ -14,7 +14,7 @@ pub static RULE: RuleDoc = RuleDoc {
 };
 
 pub fn check(context: &Context<'_>) -> Option<Finding> {
-    let timeout = *context.job.handler_timeout.known()?;
+    let timeout = *context.job.handler_timeout.given()?;
     let deadline = Policy::of(context.job)?.deadline;
     (!deadline.is_zero() && timeout > deadline).then(|| {
         let message = format!(

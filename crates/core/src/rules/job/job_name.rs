@@ -1,4 +1,3 @@
-use crate::job::Target;
 use crate::rules::prelude::*;
 
 pub static RULE: RuleDoc = RuleDoc {
@@ -16,11 +15,10 @@ const LONGEST: usize = 500;
 
 pub fn check(context: &Context<'_>) -> Option<Finding> {
     let job = context.job;
-    check_id(job.name.text().filter(|_| job.service == Service::Scheduler && job.target != Target::Unknown)?)
-}
-
-/// Cloud Tasks ids follow the same rule.
-pub fn check_id(name: &str) -> Option<Finding> {
+    if job.service != Service::Scheduler || job.target == Target::Unknown {
+        return None;
+    }
+    let name = job.name.text()?;
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
     if let Some((at, wrong)) = name.char_indices().find(|(_, c)| !is_allowed(*c)) {
         let message =

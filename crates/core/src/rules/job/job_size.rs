@@ -1,4 +1,3 @@
-use crate::job::Target;
 use crate::rules::prelude::*;
 
 pub static RULE: RuleDoc = RuleDoc {
@@ -14,20 +13,20 @@ pub const LARGEST_BODY: usize = 1023 * 1024;
 const LARGEST_HEADERS: usize = 80 * 1024;
 
 pub fn check(context: &Context<'_>) -> Option<Finding> {
-    let (body, pairs) = match &context.job.target {
-        Target::Http(request) | Target::AppEngine(request) => (&request.body, request.headers.entries()),
-        Target::PubSub(message) => (&message.body, &[][..]),
-        _ => return None,
-    };
-    let headers: usize =
-        pairs.iter().map(|(name, value)| name.len() + value.text().map_or(0, str::len)).sum();
+    let headers: usize = context
+        .job
+        .headers
+        .entries()
+        .iter()
+        .map(|header| header.key.len() + header.value.shown().len())
+        .sum();
     if headers >= LARGEST_HEADERS {
         return Some(RULE.finding(
             Field::Headers,
             format!("the headers take {}; they must stay under 80 KB", words::count(headers as u64, "byte")),
         ));
     }
-    let size = Some(body.known()?.len() + headers).filter(|size| *size > LARGEST_BODY)?;
+    let size = Some(context.job.body.bytes()?.len() + headers).filter(|size| *size > LARGEST_BODY)?;
     let finding = RULE.finding(
         Field::Body,
         format!("the job holds {}, and the limit is 1 MB", words::count(size as u64, "byte")),

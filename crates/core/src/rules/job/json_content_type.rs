@@ -1,4 +1,4 @@
-use crate::job::Http;
+use crate::job::Job;
 use crate::rules::prelude::*;
 
 pub static RULE: RuleDoc = RuleDoc {
@@ -14,7 +14,7 @@ pub static RULE: RuleDoc = RuleDoc {
 };
 
 pub fn check(context: &Context<'_>) -> Option<Finding> {
-    is_untyped_json(context.job.request()?).then(|| {
+    is_untyped_json(context.job).then(|| {
         RULE.finding(
             Field::Body,
             "the body is JSON, but without a Content-Type it is sent as `application/octet-stream`",
@@ -23,18 +23,18 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
     })
 }
 
-pub fn is_untyped_json(request: &Http) -> bool {
-    let is_json = |body: &Vec<u8>| {
-        let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
-        matches!(body.trim_ascii_start().first(), Some(b'{' | b'['))
-            && serde_json::from_slice::<serde::de::IgnoredAny>(body).is_ok()
-    };
-    request.headers.get("Content-Type").is_absent() && request.body.known().is_some_and(is_json)
+pub fn is_json(body: &[u8]) -> bool {
+    matches!(body.trim_ascii_start().first(), Some(b'{' | b'['))
+        && serde_json::from_slice::<serde::de::IgnoredAny>(body).is_ok()
+}
+
+pub fn is_untyped_json(job: &Job) -> bool {
+    job.is_request() && job.headers.get("Content-Type").is_absent() && job.body.bytes().is_some_and(is_json)
 }
 
 /// For a body that is being written, where a slip in its JSON costs it the header.
-pub fn check_nearly_json(request: &Http) -> Option<Finding> {
-    let opens_object = request.body.known()?.trim_ascii_start().starts_with(b"{");
-    (opens_object && request.headers.get("Content-Type").is_absent())
+pub fn check_nearly_json(job: &Job) -> Option<Finding> {
+    let opens_object = job.is_request() && job.body.bytes()?.trim_ascii_start().starts_with(b"{");
+    (opens_object && job.headers.get("Content-Type").is_absent())
         .then(|| RULE.finding(Field::Body, "the body is not valid JSON, so it gets no Content-Type"))
 }

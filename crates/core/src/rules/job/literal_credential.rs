@@ -1,4 +1,4 @@
-use crate::job::Http;
+use crate::job::secrets::names_credential;
 use crate::rules::prelude::*;
 
 pub static RULE: RuleDoc = RuleDoc {
@@ -14,10 +14,6 @@ pub static RULE: RuleDoc = RuleDoc {
 };
 
 pub fn check(context: &Context<'_>) -> Option<Finding> {
-    check_request(context.job.request()?)
-}
-
-pub fn check_request(request: &Http) -> Option<Finding> {
     let is_literal = |value: &str| {
         let secret = value.rsplit(' ').next().unwrap_or_default();
         let lower = secret.to_ascii_lowercase();
@@ -26,23 +22,14 @@ pub fn check_request(request: &Http) -> Option<Finding> {
         let is_name = secret.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
         secret.len() >= 6 && !is_placeholder && !is_name
     };
-    let (name, _) = request
-        .headers
-        .entries()
-        .iter()
-        .find(|(name, value)| is_credential_header(name) && value.text().is_some_and(is_literal))?;
+    let mut headers = context.job.headers.entries().iter();
+    let name = &headers
+        .find(|header| names_credential(&header.key) && header.value.literal().is_some_and(is_literal))?
+        .key;
     let message =
         format!("the `{name}` header holds a credential, which anyone who can view the job can read");
     Some(
         RULE.finding(Field::Headers, message)
             .help("use an OIDC token, or at least keep the value in a variable"),
     )
-}
-
-pub fn is_credential_header(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    ["auth", "cookie", "token", "secret", "password", "signature", "credential"]
-        .iter()
-        .any(|word| name.contains(word))
-        || name.ends_with("key") && !name.contains("idempotency")
 }

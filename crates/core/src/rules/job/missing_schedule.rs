@@ -1,4 +1,3 @@
-use crate::job::Target;
 use crate::rules::prelude::*;
 
 pub static RULE: RuleDoc = RuleDoc {

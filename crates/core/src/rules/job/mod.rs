@@ -19,16 +19,3 @@ pub mod retry_count_and_duration;
 pub mod retry_limits;
 pub mod target_uri;
 pub mod unknown_region;
-
-/// The host of an `http` or `https` address.
-fn host(uri: &str) -> Option<&str> {
-    let authority =
-        uri.strip_prefix("https://").or(uri.strip_prefix("http://"))?.split(['/', '?', '#']).next()?;
-    authority.rsplit('@').next()?.split(':').next()
-}
-
-/// A project's number and its id cannot be told apart, so they are never called different.
-pub fn are_different_projects(one: &str, other: &str) -> bool {
-    let is_number = |project: &str| project.bytes().all(|byte| byte.is_ascii_digit());
-    one != other && is_number(one) == is_number(other)
-}

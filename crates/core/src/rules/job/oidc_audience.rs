@@ -1,4 +1,4 @@
-use crate::job::{Token, Value};
+use crate::job::Value;
 use crate::rules::prelude::*;
 
 pub static RULE: RuleDoc = RuleDoc {
@@ -15,15 +15,11 @@ pub static RULE: RuleDoc = RuleDoc {
 };
 
 pub fn check(context: &Context<'_>) -> Option<Finding> {
-    let request = context.job.request()?;
-    let Token::Oidc { audience, .. } = request.token.known()? else {
-        return None;
-    };
-    let (field, in_force, cause) = match audience {
-        Value::Absent => {
-            (Field::Uri, request.uri.text()?, "the audience defaults to this whole address, and")
-        }
-        _ => (Field::Audience, audience.text()?, "the audience"),
+    let job = context.job;
+    job.oidc_account.given()?;
+    let (field, in_force, cause) = match job.audience {
+        Value::Absent => (Field::Uri, job.uri.shown()?, "the audience defaults to this whole address, and"),
+        _ => (Field::Audience, job.audience.shown()?, "the audience"),
     };
     let (without_query, _) = in_force.split_once('?')?;
     let finding = RULE.finding(field, format!("{cause} must not include the query string"));

@@ -1,4 +1,4 @@
-use crate::job::Target;
+use crate::job::{Value, google};
 use crate::rules::prelude::*;
 
 pub static RULE: RuleDoc = RuleDoc {
@@ -14,17 +14,17 @@ pub static RULE: RuleDoc = RuleDoc {
 };
 
 pub fn check(context: &Context<'_>) -> Option<Finding> {
-    let Target::PubSub(message) = &context.job.target else {
-        return None;
-    };
-    let has_no_body = message.body.is_absent() || message.body.known().is_some_and(Vec::is_empty);
-    if has_no_body && !message.attributes.is_unresolved() && message.attributes.entries().is_empty() {
+    let job = Some(context.job).filter(|job| job.target == Target::PubSub)?;
+    let has_no_body = job.body.is_absent() || job.body.bytes() == Some(&[]);
+    if has_no_body && job.attributes != Value::Unresolved && job.attributes.entries().is_empty() {
         let finding = RULE.finding(Field::Body, "a Pub/Sub message needs a body or an attribute");
         return Some(finding.help("any body will do, such as `--message-body=tick`"));
     }
-    let topic_project = message.topic.text()?.strip_prefix("projects/")?.split('/').next()?;
-    let project =
-        context.job.project.text().filter(|project| super::are_different_projects(project, topic_project))?;
+    let topic_project = google::split_topic(job.topic.text()?).0?;
+    let project = job
+        .project
+        .text()
+        .filter(|project| google::is_same_project(project, topic_project) == Some(false))?;
     Some(RULE.finding(
         Field::Topic,
         format!("the topic is in `{topic_project}`, and must be in the job's project, `{project}`"),

@@ -1,3 +1,4 @@
+use crate::job::google::is_reserved_header;
 use crate::rules::prelude::*;
 
 pub static RULE: RuleDoc = RuleDoc {
@@ -13,17 +14,9 @@ pub static RULE: RuleDoc = RuleDoc {
 };
 
 pub fn check(context: &Context<'_>) -> Option<Finding> {
-    let request = context.job.request()?;
-    let is_reserved = |name: &str| {
-        is_set_by_scheduler(name)
-            || name.eq_ignore_ascii_case("authorization") && request.token.known().is_some()
+    let is_reserved = |name: &&String| {
+        is_reserved_header(name) || name.eq_ignore_ascii_case("authorization") && context.job.has_token()
     };
-    let (name, _) = request.headers.entries().iter().find(|(name, _)| is_reserved(name))?;
+    let name = context.job.headers.entries().iter().map(|header| &header.key).find(is_reserved)?;
     Some(RULE.finding(Field::Headers, format!("Cloud Scheduler ignores or overwrites the `{name}` header")))
-}
-
-pub fn is_set_by_scheduler(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    matches!(name.as_str(), "host" | "content-length" | "user-agent")
-        || ["x-google-", "x-appengine-", "x-cloudscheduler"].iter().any(|prefix| name.starts_with(prefix))
 }

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use crate::duration::{compact, to_seconds};
-use crate::retry::Policy;
+use crate::job::retry::Policy;
 use crate::rules::prelude::*;
 
 pub static RULE: RuleDoc = RuleDoc {

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use crate::duration::compact;
-use crate::retry::{DEFAULT_MAX_BACKOFF, DEFAULT_MIN_BACKOFF, MAX_COUNT, Policy};
+use crate::job::retry::{DEFAULT_MAX_BACKOFF, DEFAULT_MIN_BACKOFF, MAX_COUNT, Policy};
 use crate::rules::prelude::*;
 
 pub static RULE: RuleDoc = RuleDoc {
@@ -17,39 +17,39 @@ pub static RULE: RuleDoc = RuleDoc {
 };
 
 pub fn check(context: &Context<'_>) -> Option<Finding> {
-    let (retry, service) = (&context.job.retry, context.service);
+    let (job, service) = (context.job, context.service);
     if !matches!(service, Service::Scheduler | Service::AppEngine) {
         return None;
     }
-    if let Some(count) = retry.count.known().filter(|count| !(0..=MAX_COUNT).contains(count)) {
+    if let Some(count) = job.retry_count.given().filter(|count| !(0..=MAX_COUNT).contains(count)) {
         return Some(RULE.finding(
             Field::RetryCount,
             format!("{count} retries is out of range: {service} takes 0 to {MAX_COUNT}"),
         ));
     }
-    if retry.duration.known().is_some_and(|duration| duration.subsec_nanos() != 0) {
+    if job.retry_duration.given().is_some_and(|duration| duration.subsec_nanos() != 0) {
         return Some(RULE.finding(
             Field::RetryDuration,
             "Cloud Scheduler refuses a retry duration that is not whole seconds",
         ));
     }
-    if retry.max_doublings.known().is_some_and(|doublings| !(0..=i32::MAX.into()).contains(doublings)) {
+    if job.max_doublings.given().is_some_and(|doublings| !(0..=i32::MAX.into()).contains(doublings)) {
         return Some(RULE.finding(
             Field::MaxDoublings,
             "the number of doublings is out of range; expected a small number, such as 5",
         ));
     }
-    let min = retry.min_backoff.clone().or_default_to(DEFAULT_MIN_BACKOFF)?;
-    let max = retry.max_backoff.clone().or_default_to(DEFAULT_MAX_BACKOFF)?;
+    let min = job.min_backoff.clone().or_default_to(DEFAULT_MIN_BACKOFF)?;
+    let max = job.max_backoff.clone().or_default_to(DEFAULT_MAX_BACKOFF)?;
     // A zero on its own may be the service's way to say "not set".
-    if min > max && !(max.is_zero() && retry.min_backoff.is_absent()) {
-        let field = if retry.min_backoff.is_absent() { Field::MaxBackoff } else { Field::MinBackoff };
+    if min > max && !(max.is_zero() && job.min_backoff.is_absent()) {
+        let field = if job.min_backoff.is_absent() { Field::MaxBackoff } else { Field::MinBackoff };
         let message =
             format!("the shortest backoff ({}) is above the longest ({})", compact(min), compact(max));
         return Some(RULE.finding(field, message));
     }
     let policy = Policy::of(context.job)
-        .filter(|_| service == Service::Scheduler && retry.max_doublings.known() == Some(&0))?;
+        .filter(|_| service == Service::Scheduler && job.max_doublings.given() == Some(&0))?;
     (policy.starts(Duration::ZERO).len() > 1 && min < max).then(|| {
         let finding = RULE.finding(
             Field::MaxDoublings,

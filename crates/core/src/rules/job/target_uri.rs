@@ -1,4 +1,4 @@
-use crate::job::Target;
+use crate::job::Address;
 use crate::rules::prelude::*;
 
 pub static RULE: RuleDoc = RuleDoc {
@@ -16,23 +16,17 @@ pub static RULE: RuleDoc = RuleDoc {
 const LONGEST: usize = 2083;
 
 pub fn check(context: &Context<'_>) -> Option<Finding> {
-    let uri = context.job.request()?.uri.text()?;
+    let uri = context.job.uri.text()?;
+    let Address { scheme, host, .. } = Address::new(uri);
     match context.job.target {
-        Target::AppEngine(_) if !uri.is_empty() && (!uri.starts_with('/') || uri.contains(' ')) => {
+        Target::AppEngine if !uri.is_empty() && (!uri.starts_with('/') || uri.contains(' ')) => {
             Some(RULE.finding(Field::Uri, "an App Engine path starts with `/` and has no spaces"))
         }
-        Target::AppEngine(_) => check_length(uri),
-        _ => check_absolute(uri),
-    }
-}
-
-pub fn check_absolute(uri: &str) -> Option<Finding> {
-    if super::host(uri).is_none_or(str::is_empty) {
-        return Some(
+        Target::Http if !matches!(scheme, "http" | "https") || host.is_empty() => Some(
             RULE.finding(Field::Uri, "the address must start with `https://` or `http://`, and name a host"),
-        );
+        ),
+        _ => check_length(uri),
     }
-    check_length(uri)
 }
 
 fn check_length(uri: &str) -> Option<Finding> {

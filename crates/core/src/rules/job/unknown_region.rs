@@ -1,3 +1,4 @@
+use crate::job::google::REGIONS;
 use crate::rules::prelude::*;
 
 pub static RULE: RuleDoc = RuleDoc {
@@ -11,43 +12,6 @@ pub static RULE: RuleDoc = RuleDoc {
     good: r#"gcloud scheduler jobs create http sync --location=europe-west1 --schedule='0 9 * * *' \
   --uri=https://example.com/sync"#,
 };
-
-pub const REGIONS: [&str; 34] = [
-    "asia-east1",
-    "asia-east2",
-    "asia-northeast1",
-    "asia-northeast2",
-    "asia-northeast3",
-    "asia-south1",
-    "asia-south2",
-    "asia-southeast1",
-    "asia-southeast2",
-    "asia-southeast3",
-    "australia-southeast1",
-    "europe-central2",
-    "europe-west1",
-    "europe-west2",
-    "europe-west3",
-    "europe-west4",
-    "europe-west6",
-    "europe-west8",
-    "europe-west9",
-    "europe-west12",
-    "me-central1",
-    "me-central2",
-    "me-west1",
-    "northamerica-northeast1",
-    "northamerica-northeast2",
-    "southamerica-east1",
-    "us-central1",
-    "us-east1",
-    "us-east4",
-    "us-south1",
-    "us-west1",
-    "us-west2",
-    "us-west3",
-    "us-west4",
-];
 
 pub fn check(context: &Context<'_>) -> Option<Finding> {
     let region = context

@@ -15,10 +15,10 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
     let error = context.parse_result.as_ref()?.as_ref().err()?;
     let is_blank = context.text.trim().is_empty();
     // A transfer with no schedule gets its data source's default.
-    if error.valid_on.contains(&context.service) || is_blank && context.job.transfer().is_some() {
+    if error.valid_on.contains(&context.service) || is_blank && context.job.is_transfer() {
         return None;
     }
-    if context.service == Service::BigQuery && context.text == "None" && context.job.transfer().is_some() {
+    if context.service == Service::BigQuery && context.text == "None" && context.job.is_transfer() {
         let finding = RULE.finding(
             Field::Schedule,
             "`None` appears in one of Google's guides, but is not documented as a schedule",

@@ -1,4 +1,4 @@
-use crate::job::Transfer;
+use crate::job::google::DATASET_COPY;
 use crate::rules::prelude::*;
 use crate::schedule::Schedule;
 
@@ -16,10 +16,10 @@ pub static RULE: RuleDoc = RuleDoc {
 const COPY_MINIMUM: u32 = 12 * 60;
 
 pub fn check(context: &Context<'_>) -> Option<Finding> {
-    let (minimum, subject) = match context.job.transfer().map(|transfer| transfer.data_source.text()) {
-        Some(Some(Transfer::COPY)) => (COPY_MINIMUM, "a dataset copy"),
+    let (minimum, subject) = match context.job.data_source.text() {
+        Some(DATASET_COPY) => (COPY_MINIMUM, "a dataset copy"),
         // Every other data source has a minimum of its own.
-        Some(_) if !context.is_query() => return None,
+        _ if context.job.is_transfer() && !context.is_query() => return None,
         _ => (context.service.minimum_gap(), context.service.title()),
     };
     let gap = Some(minimum).filter(|minimum| *minimum > 1).and_then(|_| context.cadence())?.gap_minutes.min;

@@ -31,7 +31,7 @@ pub struct Policy {
 impl Policy {
     /// `None` if a setting is unresolved or out of range.
     pub fn of(job: &Job) -> Option<Self> {
-        let retry = job.retry.clone();
+        let retry = job.clone();
         let backoffs = (
             retry.min_backoff.or_default_to(DEFAULT_MIN_BACKOFF)?,
             retry.max_backoff.or_default_to(DEFAULT_MAX_BACKOFF)?,
@@ -46,13 +46,13 @@ impl Policy {
             .filter(|doublings| *doublings != 0)
             .unwrap_or(DEFAULT_DOUBLINGS);
         let deadline = match job.target {
-            Target::PubSub(_) => Duration::ZERO,
-            Target::AppEngine(_) => job.deadline.clone().or_default_to(DEFAULT_APP_ENGINE_DEADLINE)?,
+            Target::PubSub => Duration::ZERO,
+            Target::AppEngine => job.deadline.clone().or_default_to(DEFAULT_APP_ENGINE_DEADLINE)?,
             _ => job.deadline.clone().or_default_to(DEFAULT_HTTP_DEADLINE)?,
         };
         let count =
-            Some(retry.count.or_default_to(0)?).filter(|count| *count <= MAX_COUNT)?.try_into().ok()?;
-        let window = retry.duration.or_default_to(Duration::ZERO)?;
+            Some(retry.retry_count.or_default_to(0)?).filter(|count| *count <= MAX_COUNT)?.try_into().ok()?;
+        let window = retry.retry_duration.or_default_to(Duration::ZERO)?;
         (min_backoff <= max_backoff).then_some(Self {
             count,
             window,

@@ -1,18 +1,10 @@
-//! A [`Job`](crate::job::Job) as a gcloud or bq command, or as Terraform.
-
-pub mod bq;
-pub mod gcloud;
-mod hcl;
-mod shell;
-pub mod terraform;
-pub mod variables;
-
-pub use shell::{Command, quote};
+//! Why a builder prints no command.
 
 use crate::finding::{Finding, RuleDoc, Severity};
 use crate::job::Field;
+use crate::job::formats::Unwritable;
 
-pub static UNWRITABLE: RuleDoc = RuleDoc {
+pub(crate) static UNWRITABLE: RuleDoc = RuleDoc {
     id: "unwritable",
     severity: Severity::Error,
     summary: "No command would create exactly this job",
@@ -24,12 +16,26 @@ pub static UNWRITABLE: RuleDoc = RuleDoc {
         --uri=https://example.com/sync --http-method=patch --as=terraform",
 };
 
-/// Why something cannot be written. Boxed, since it is rare and large.
-pub type Refusal = Box<Finding>;
+/// Boxed, since it is rare and large.
+pub(super) type Refusal = Box<Finding>;
 
-pub fn refuse<T>(field: Field, message: impl Into<String>, help: impl Into<String>) -> Result<T, Refusal> {
+pub(super) fn refuse<T>(
+    field: Field,
+    message: impl Into<String>,
+    help: impl Into<String>,
+) -> Result<T, Refusal> {
     let help = Some(help.into()).filter(|help| !help.is_empty());
     Err(Box::new(Finding { help, ..UNWRITABLE.finding(field, message) }))
 }
 
-const USE_TERRAFORM: &str = "use `--as terraform`";
+impl From<Unwritable> for Refusal {
+    fn from(Unwritable { field, message, suits_terraform }: Unwritable) -> Self {
+        let help = match field {
+            Field::Body if message.contains("argument") => {
+                "use `--message-body-from-file`, or `--as terraform`"
+            }
+            _ => "use `--as terraform`",
+        };
+        Box::new(Finding { help: suits_terraform.then(|| help.into()), ..UNWRITABLE.finding(field, message) })
+    }
+}

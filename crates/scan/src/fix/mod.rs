@@ -1,15 +1,19 @@
 //! Turns safe fixes into edits, and applies those that a fresh reading shows to be right.
 
+mod vetoes;
+
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
+use chrono::{DateTime, Utc};
 use cronvoy_core::finding::Finding;
-use cronvoy_core::job::{Field, Job, Value};
+use cronvoy_core::job::{Field, Job, Text, Value};
+pub(crate) use vetoes::Vetoes;
 
-use crate::found::{Found, Role};
+use crate::found::{Found, Role, Scan};
 use crate::lint::{Linter, Report, Review};
 use crate::source::{Place, Source};
-use crate::text::{self, Quoting};
+use crate::traced::{self, Piece, Quoting};
 use crate::unit::Unit;
 
 /// One fix can uncover another, such as a wrapped range inside a schedule that had no quotes.
@@ -39,15 +43,20 @@ pub(crate) struct Proposal {
     pub edit: Edit,
 }
 
-/// The edit for a safe fix, if it lies inside one literal.
-pub(crate) fn smallest_edit(found: &Found, finding: &Finding) -> Option<Edit> {
+/// The edit for a finding's safe fix, or why there can be none.
+pub(crate) fn edit_for(found: &Found, finding: &Finding) -> Option<Result<Edit, String>> {
     let new = &finding.fix.as_ref().filter(|fix| fix.safe && fix.time_zone.is_none())?.value;
     let old = match finding.field {
-        Field::Schedule if !found.may_share_schedule => found.job.schedule.text(),
+        _ if found.builder_findings.is_some() => None,
+        Field::Schedule => found.job.schedule.text(),
         Field::TimeZone => found.job.time_zone.text(),
         _ => None,
     };
-    let old = old.filter(|old| old != new)?;
+    let edit = smallest_edit(found.origin(finding.field), old.filter(|old| old != new)?, new);
+    Some(edit.ok_or_else(|| "the new text cannot go in one literal as that is quoted".into()))
+}
+
+fn smallest_edit(pieces: &[Piece], old: &str, new: &str) -> Option<Edit> {
     // What the two share at each end, in whole words.
     let same_start =
         old.floor_char_boundary(old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count());
@@ -56,7 +65,7 @@ pub(crate) fn smallest_edit(found: &Found, finding: &Finding) -> Option<Edit> {
     let tail = &old[old.len() - same_end.map(|(c, _)| c.len_utf8()).sum::<usize>()..];
     let kept = tail.trim_start_matches(char::is_alphanumeric).len();
     let inserted = &new[start..new.len() - kept];
-    let (piece, span) = text::literal_holding(found.origin(finding.field), start..old.len() - kept)?;
+    let (piece, span) = traced::literal_holding(pieces, start..old.len() - kept)?;
     let is_word = inserted.chars().all(|c| c.is_ascii_alphanumeric() || ":/_+-,".contains(c));
     if !inserted.chars().all(|c| c.is_ascii_alphanumeric() || ":/_+-,* ".contains(c)) {
         return None;
@@ -104,17 +113,23 @@ pub struct Fixed {
 }
 
 impl Linter<'_> {
-    /// Fixes what can be fixed, in memory. `may_change` protects files that must stay as they are.
-    pub fn fix(&self, unit: &Unit, may_change: impl Fn(&Source) -> bool) -> Fixed {
+    /// Fixes what can be fixed, in memory.
+    pub fn fix(&self, unit: &Unit) -> Fixed {
         let (mut unit, mut edits) = (unit.clone(), 0);
         for pass in 0.. {
-            let Review { mut report, jobs, proposals } = self.review(&unit);
-            let offered = report.diagnostics.iter_mut().filter_map(|diagnostic| diagnostic.edit.take());
-            let candidates =
-                apart(offered.filter(|edit| pass < MAX_PASSES && may_change(&edit.place.source)).collect());
-            let trial = Trial::new(&unit, jobs, proposals);
-            let accepted = trial.sound_edits(&candidates);
+            let Review { mut report, jobs, proposals, faults } = self.review(&unit);
+            let offered = report.diagnostics.iter().filter_map(|diagnostic| diagnostic.edit().cloned());
+            let candidates = apart(offered.filter(|_| pass < MAX_PASSES).collect());
+            let before = jobs.into_iter().map(Fingerprint::of).collect();
+            let accepted =
+                Trial { unit: &unit, before, proposals, faults, now: self.now }.sound_edits(&candidates);
             if accepted.is_empty() {
+                for diagnostic in
+                    report.diagnostics.iter_mut().filter(|diagnostic| diagnostic.edit().is_some())
+                {
+                    diagnostic.mending =
+                        Some(Err("the edited file did not read back as the same jobs".into()));
+                }
                 return Fixed { unit, report, edits };
             }
             edits += accepted.len();
@@ -164,13 +179,20 @@ struct Trial<'a> {
     /// Kept in place of the jobs, so that two readings are never in memory together.
     before: Vec<Fingerprint>,
     proposals: Vec<Proposal>,
+    faults: usize,
+    now: DateTime<Utc>,
+}
+
+/// How much is wrong with the files themselves. An edit must not add to it.
+pub(crate) fn faults(scan: &Scan) -> usize {
+    scan.problems.len() + scan.skipped.len()
 }
 
 /// A job's schedule and zone, and a hash of the rest.
 #[derive(Clone, PartialEq)]
 struct Fingerprint {
-    schedule: Value<String>,
-    time_zone: Value<String>,
+    schedule: Value<Text>,
+    time_zone: Value<Text>,
     rest: u64,
 }
 
@@ -183,13 +205,7 @@ impl Fingerprint {
     }
 }
 
-impl<'a> Trial<'a> {
-    fn new(unit: &'a Unit, jobs: Vec<Found>, proposals: Vec<Proposal>) -> Self {
-        let mut before: Vec<_> = jobs.into_iter().map(Fingerprint::of).collect();
-        before.shrink_to_fit();
-        Self { unit, before, proposals }
-    }
-
+impl Trial<'_> {
     /// Tries all the edits together, and halves any batch that fails.
     fn sound_edits<'e>(&self, candidates: &'e [Edit]) -> Vec<&'e Edit> {
         let size: usize = self.unit.sources.iter().map(|source| source.text.len()).sum();
@@ -215,10 +231,10 @@ impl<'a> Trial<'a> {
             let job = &mut expected[proposal.job];
             let setting =
                 if proposal.field == Field::Schedule { &mut job.schedule } else { &mut job.time_zone };
-            *setting = Value::Known(proposal.value.clone());
+            *setting = proposal.value.as_str().into();
         }
         drop(applied);
-        let (after, _) = apply(self.unit, edits).scan_all_environments();
-        after.jobs.into_iter().map(Fingerprint::of).eq(expected)
+        let (after, _) = apply(self.unit, edits).scan_all_environments(self.now);
+        faults(&after) <= self.faults && after.jobs.into_iter().map(Fingerprint::of).eq(expected)
     }
 }

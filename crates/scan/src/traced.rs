@@ -1,11 +1,13 @@
 //! A string that remembers where each piece of it was written.
 //!
-//! Readers parse a `Text` and build new ones from slices of it, so a schedule that passed through
+//! Readers parse a `Traced` and build new ones from slices of it, so a schedule that passed through
 //! YAML, a shell variable and a function argument still points at its literal.
 
 use std::sync::Arc;
 
 use cronvoy_core::finding::Span;
+
+use cronvoy_core::job::{Part, Text};
 
 use crate::source::{Place, Source};
 
@@ -37,9 +39,26 @@ pub struct Piece {
     /// Where the piece ends in the value.
     end: u32,
     pub quoting: Quoting,
+    /// The last reference that it came through.
+    via: Option<Arc<Reference>>,
 }
 
+/// A use of a variable's or a constant's name.
+#[derive(Debug)]
+struct Reference {
+    name: Place,
+    earlier: Option<Arc<Self>>,
+}
+
+/// A piece that has come through this many references may have come through more.
+pub const MAX_REFERENCES: usize = 16;
+
 impl Piece {
+    /// Where each name that it came through was used, the last first.
+    pub fn references(&self) -> impl Iterator<Item = &Place> {
+        std::iter::successors(self.via.as_deref(), |reference| reference.earlier.as_deref())
+            .map(|reference| &reference.name)
+    }
     pub fn span(&self) -> Span {
         self.from as usize..self.to as usize
     }
@@ -87,12 +106,12 @@ pub fn literal_holding(pieces: &[Piece], range: Span) -> Option<(&Piece, Span)> 
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Text {
+pub struct Traced {
     value: String,
     pieces: Vec<Piece>,
 }
 
-impl std::ops::Deref for Text {
+impl std::ops::Deref for Traced {
     type Target = str;
 
     fn deref(&self) -> &str {
@@ -100,7 +119,7 @@ impl std::ops::Deref for Text {
     }
 }
 
-impl Text {
+impl Traced {
     pub fn at(source: &Arc<Source>, span: Span, quoting: Quoting) -> Self {
         Self::single(source.text[span.clone()].to_owned(), Place::new(source, span), quoting)
     }
@@ -122,8 +141,14 @@ impl Text {
     }
 
     fn single(value: String, Place { source, span }: Place, quoting: Quoting) -> Self {
-        let piece =
-            Piece { source, from: span.start as u32, to: span.end as u32, end: value.len() as u32, quoting };
+        let piece = Piece {
+            source,
+            from: span.start as u32,
+            to: span.end as u32,
+            end: value.len() as u32,
+            quoting,
+            via: None,
+        };
         Self { value, pieces: vec![piece] }
     }
 
@@ -135,13 +160,28 @@ impl Text {
         !self.value.contains(HOLE)
     }
 
+    /// The text without its origins. A byte that is no character is as unknown as a hole. Both are as long as
+    /// the `…` that stands for them, so a range means the same in either text.
+    pub fn to_text(&self) -> Text {
+        let known = self.value.split([HOLE, char::REPLACEMENT_CHARACTER]);
+        known.flat_map(|literal| [Part::Unknown, Part::Literal(literal)]).skip(1).collect()
+    }
+
+    /// Notes that the text is what a use of a name gave.
+    pub fn through(mut self, name: &Place) -> Self {
+        for piece in self.pieces.iter_mut().filter(|piece| piece.references().count() < MAX_REFERENCES) {
+            piece.via = Some(Arc::new(Reference { name: name.clone(), earlier: piece.via.take() }));
+        }
+        self
+    }
+
     pub fn pieces(&self) -> &[Piece] {
         &self.pieces
     }
 
     /// About how many bytes it takes up.
     pub fn weight(&self) -> usize {
-        self.value.len() + self.pieces.len() * size_of::<Piece>()
+        self.value.len() + self.pieces.len() * (size_of::<Piece>() + size_of::<Reference>() / 2)
     }
 
     pub fn place(&self) -> Option<Place> {
@@ -196,6 +236,7 @@ impl Text {
                     if last.to == piece.from
                         && last.quoting == piece.quoting
                         && last.quoting != Quoting::Derived
+                        && last.via.as_ref().map(Arc::as_ptr) == piece.via.as_ref().map(Arc::as_ptr)
                         && Arc::ptr_eq(&last.source, &piece.source) =>
                 {
                     (last.to, last.end) = (piece.to, piece.end);

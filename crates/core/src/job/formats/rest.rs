@@ -1,0 +1,167 @@
+//! The APIs' JSON for one job or transfer.
+
+use chrono::{DateTime, Utc};
+use serde_json::Value as Json;
+
+use crate::job::{Job, Pair, Row, Setting, Target, Type, Value, google};
+use crate::service::Service;
+use crate::words;
+
+/// What the services report about a job, as against what it is set to.
+const REPORTED: [&str; 14] = [
+    "name",
+    "state",
+    "status",
+    "error",
+    "scheduleTime",
+    "nextRunTime",
+    "lastAttemptTime",
+    "userUpdateTime",
+    "updateTime",
+    "userId",
+    "ownerInfo",
+    "datasetRegion",
+    "satisfiesPzs",
+    "appEngineHttpTarget.appEngineRouting.host",
+];
+
+/// A job that exists in Google Cloud.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Deployed {
+    /// Its settings.
+    pub job: Job,
+    /// Its full name, such as `projects/P/locations/L/jobs/J`.
+    pub resource: String,
+    /// When the service says that it runs next.
+    pub next_run: Option<DateTime<Utc>>,
+}
+
+/// Why some JSON is not a job.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct NotAJob(String);
+
+/// The project, location, collection and id in an entry's name, if it is a job's or a transfer's.
+pub fn name_parts(json: &Json) -> Option<[&str; 4]> {
+    match json["name"].as_str()?.split('/').collect::<Vec<_>>()[..] {
+        ["projects", project, "locations", location, kind @ ("jobs" | "transferConfigs"), id] => {
+            Some([project, location, kind, id])
+        }
+        ["projects", project, kind @ "transferConfigs", id] => Some([project, "us", kind, id]),
+        _ => None,
+    }
+}
+
+/// Reads one entry of a listing. Keys that have no row are named in [`Job::extras`].
+pub fn read(json: &Json) -> Result<Deployed, NotAJob> {
+    let [project, location, collection, id] = name_parts(json)
+        .ok_or_else(|| NotAJob("an entry is neither a Cloud Scheduler job nor a transfer".into()))?;
+    let resource = json["name"].as_str().unwrap_or_default().to_owned();
+    let fault = |cause: &str| NotAJob(format!("cannot read {resource}: {cause}"));
+    let block =
+        Target::OF_SCHEDULER.into_iter().find(|(_, _, block)| json[words::camel_case(block)].is_object());
+    let (service, target) = match (collection, block) {
+        ("jobs", Some((target, ..))) => (Service::Scheduler, target),
+        ("jobs", None) => {
+            return Err(fault("it has no target; list the jobs with `--format=json` and no projection"));
+        }
+        _ => (Service::BigQuery, Target::Transfer),
+    };
+
+    let mut job = Job { service, target, ..Job::default() };
+    let mut unread = json.clone();
+    for row in target.rows() {
+        let values: Vec<Json> =
+            row.rest_paths(target).iter().filter_map(|path| take(&mut unread, path)).collect();
+        if let Some(value) = values.first() {
+            job.set(row.field, setting(row, value).map_err(|cause| fault(&cause))?);
+        }
+    }
+    (job.project, job.location) = (project.into(), location.into());
+    if job.is_transfer() {
+        finish_transfer(&mut job, json);
+    } else {
+        finish_scheduler_job(&mut job, json, id);
+    }
+    REPORTED.iter().for_each(|path| drop(take(&mut unread, path)));
+    name_leftovers(&unread, "", &mut job.extras);
+
+    let next_run = json["scheduleTime"].as_str().or(json["nextRunTime"].as_str());
+    let next_run =
+        next_run.and_then(|time| DateTime::parse_from_rfc3339(time).ok()).map(|time| time.to_utc());
+    Ok(Deployed { job, resource, next_run })
+}
+
+fn take(json: &mut Json, path: &str) -> Option<Json> {
+    match path.split_once('.') {
+        Some((key, rest)) => take(json.get_mut(key)?, rest),
+        None => json.as_object_mut()?.remove(path).filter(|value| !value.is_null()),
+    }
+}
+
+fn setting(row: &Row, json: &Json) -> Result<Value<Setting>, String> {
+    Ok(match (row.holds, json) {
+        (Type::Pairs, Json::Object(map)) => {
+            let pairs: Vec<Pair> = map.iter().map(|(key, value)| Pair::from_json(key, value)).collect();
+            (!pairs.is_empty()).then_some(Setting::Pairs(pairs)).into()
+        }
+        // An empty parameter is stored, and Terraform would plan to remove it.
+        (_, Json::String(text)) if text.is_empty() && row.param().is_none() => Value::Absent,
+        (Type::Body, Json::String(text)) => {
+            Value::Given(Setting::Body(google::decode_base64(text).ok_or("its body is not base64")?.into()))
+        }
+        (_, Json::String(text)) => row.parse(&text.as_str().into())?,
+        (Type::Count | Type::Switch, Json::Number(_) | Json::Bool(_)) => {
+            row.parse(&json.to_string().into())?
+        }
+        _ => Value::Unresolved,
+    })
+}
+
+fn finish_scheduler_job(job: &mut Job, json: &Json, id: &str) {
+    let state = json["state"].as_str().unwrap_or("ENABLED");
+    job.name = id.into();
+    job.paused = Value::Given(matches!(state, "PAUSED" | "DISABLED"));
+    if !matches!(state, "ENABLED" | "PAUSED" | "STATE_UNSPECIFIED") {
+        job.fault = state.into();
+    }
+    if job.deadline.given().is_some_and(|deadline| deadline.is_zero()) {
+        job.deadline = Value::Absent;
+    }
+    if let Value::Given(headers) = &mut job.headers {
+        headers.retain(|header| !google::is_added_header(&header.key, header.value.shown()));
+    }
+    // The service reports a host even where nothing is routed, and Terraform would plan to remove that block.
+    let is_routed =
+        [&job.app_service, &job.app_version, &job.app_instance].iter().any(|part| !part.is_absent());
+    if json["appEngineHttpTarget"]["appEngineRouting"].is_object() && !is_routed {
+        job.app_service = "".into();
+    }
+}
+
+fn finish_transfer(job: &mut Job, json: &Json) {
+    job.paused = Value::Given(job.paused.is_on());
+    if ["manualSchedule", "eventDrivenSchedule"].iter().any(|key| json["scheduleOptionsV2"][key].is_object())
+    {
+        job.manual_only = Value::Given(true);
+    }
+    // A listing leaves the owner out.
+    job.account = match json["ownerInfo"]["email"].as_str() {
+        Some(owner) if owner.ends_with(".gserviceaccount.com") => owner.into(),
+        Some(_) => Value::Absent,
+        None => Value::Unresolved,
+    };
+}
+
+/// To the APIs, a zero or an empty value is the same as none.
+fn name_leftovers(json: &Json, path: &str, names: &mut Vec<String>) {
+    match json {
+        Json::Object(map) => {
+            map.iter().for_each(|(key, value)| name_leftovers(value, &format!("{path}.{key}"), names))
+        }
+        Json::Null | Json::Bool(false) => {}
+        _ if *json == 0 || *json == "" || json.as_array().is_some_and(Vec::is_empty) => {}
+        _ => names.push(words::quoted(&path[1..])),
+    }
+}
