@@ -1,8 +1,8 @@
 #![no_main]
 
+use cronvoy_core::job::sql;
+use cronvoy_core::job::table_template::Template;
 use cronvoy_core::rules::bigquery::unrendered_template::check_sql;
-use cronvoy_core::sql;
-use cronvoy_core::table_template::Template;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     match Template::parse(text) {

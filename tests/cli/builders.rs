@@ -217,3 +217,21 @@ fn a_body_from_a_pipe_goes_into_the_command() {
             .contains("not valid JSON")
     );
 }
+
+#[test]
+fn a_json_body_with_a_byte_order_mark_is_refused_by_name() {
+    let sandbox = Sandbox::new();
+    let command = "scheduler http a --schedule hourly --location us-east1 --uri https://example.com --message-body-from-file body.json";
+    for (bytes, cause) in [("\u{feff}{}".into(), "byte-order mark"), (crate::support::utf16("{}"), "UTF-16")]
+    {
+        sandbox.write("body.json", bytes);
+        sandbox.cronvoy(command, &[]).fails(1, cause);
+    }
+}
+
+#[test]
+fn a_placeholder_in_a_quoted_table_name_is_found() {
+    let ran = Sandbox::new()
+        .cronvoy("bq query q --schedule daily", &["--sql", "SELECT * FROM `{{ project }}.d.t`"]);
+    assert!(ran.err.contains("unrendered-template"), "{ran:#?}");
+}

@@ -3,27 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::mock::{Google, decoded};
-use crate::support::{AWKWARD, Sandbox};
+use crate::support::{AWKWARD, Sandbox, create, listed_job};
 
 const DEPLOYED: &str = "--deployed --location us-central1";
 const SYNC: &str = "scheduler http sync --location us-central1 --uri https://example.com/sync";
-
-fn listed_job(name: &str, schedule: &str, more: Value) -> Value {
-    let mut job = json!({
-        "name": format!("projects/p/locations/us-central1/jobs/{name}"), "schedule": schedule, "timeZone": "Etc/UTC", "state": "ENABLED",
-        "attemptDeadline": "180s",
-        "retryConfig": { "maxBackoffDuration": "3600s", "maxDoublings": 5, "maxRetryDuration": "0s", "minBackoffDuration": "5s" },
-        "httpTarget": { "uri": "https://example.com/", "httpMethod": "POST", "headers": { "User-Agent": "Google-Cloud-Scheduler" } },
-    });
-    job.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-    job
-}
-
-fn create(name: &str, flags: &str) -> String {
-    format!(
-        "gcloud scheduler jobs create http {name} --location=us-central1 --uri=https://example.com {flags}\n"
-    )
-}
 
 #[test]
 fn diff_compares_runs_and_rules_not_text() {
@@ -59,14 +42,14 @@ fn diff_compares_runs_and_rules_not_text() {
         [
             "maybe not-compared",
             "twice not-compared",
+            "same partly-compared",
+            "updated partly-compared",
             "changed only-deployed",
             "extra only-deployed",
-            "same same",
-            "updated same"
         ]
     );
-    assert_eq!(clean.json()[4]["not_compared"], json!(["description"]));
-    assert!(clean.json()[5]["not_compared"].as_array().unwrap().contains(&json!("time zone")));
+    assert_eq!(clean.json()[2]["not_compared"], json!(["description"]));
+    assert!(clean.json()[3]["not_compared"].as_array().unwrap().contains(&json!("time zone")));
     assert_eq!(sandbox.sh("cronvoy diff repo - --strict < jobs.json").code, 1);
 
     let drifted = create("changed", "--schedule='0 9 * * *' --headers=X-Key=repo-secret")
@@ -74,7 +57,7 @@ fn diff_compares_runs_and_rules_not_text() {
     sandbox.write("repo/deploy.sh", drifted);
     let ran = sandbox.sh("cronvoy diff repo jobs.json");
     for words in [
-        "missing        absent",
+        "missing          absent",
         "schedule: `0 9 * * *` here, `0 8 * * *` deployed",
         "header `x-key`",
         "body: not set here",
@@ -175,7 +158,7 @@ fn export_keeps_credentials_out_and_imports() {
     let ran = sandbox.sh("cronvoy export jobs.json --as terraform").ok();
     for words in [
         "sensitive = true",
-        "= var.SYNC_AUTHORIZATION",
+        "var.SYNC_AUTHORIZATION",
         "id = \"projects/p/locations/us-central1/jobs/sync\"",
         "paused           = true",
     ] {
@@ -311,7 +294,10 @@ fn diff_finds_a_dropped_zone_and_nothing_else() {
     let ran = google.sh("cronvoy diff . --location us-central1");
     assert_eq!(
         (ran.code, ran.err.as_str()),
-        (1, "1 the same, 1 different, 0 missing, 0 not compared, 0 only deployed.\n")
+        (
+            1,
+            "Asking the project default-project.\n1 the same, 1 different, 0 missing, 0 partly compared, 0 not compared, 0 only deployed.\n"
+        )
     );
     assert_eq!(
         ran.out,

@@ -4,10 +4,13 @@
 mod builders;
 mod clients;
 mod deployed;
+mod diff;
 mod docs;
+mod export;
 mod googles_parser;
 mod mock;
 mod schedules;
+mod secrets;
 mod support;
 mod terraform;
 

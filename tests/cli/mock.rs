@@ -1,4 +1,4 @@
-//! The real gcloud and bq, with an empty profile, talking to a stand-in for Google's APIs on loopback.
+//! The real gcloud, bq and Terraform, with an empty profile, talking to a stand-in for Google's APIs on loopback.
 //! It stores what it is sent and validates nothing: it shows what the clients send, not what Google takes.
 
 use std::collections::BTreeMap;
@@ -70,6 +70,12 @@ impl Google {
             ("GCE_METADATA_ROOT", host.clone()),
             ("GCE_METADATA_HOST", host.clone()),
             ("GCE_METADATA_IP", host.clone()),
+            ("CHECKPOINT_DISABLE", "1".into()),
+            ("GOOGLE_OAUTH_ACCESS_TOKEN", "dummy".into()),
+            ("GOOGLE_PROJECT", "default-project".into()),
+            ("GOOGLE_CLOUD_SCHEDULER_CUSTOM_ENDPOINT", format!("{root}v1/")),
+            ("GOOGLE_BIGQUERY_DATA_TRANSFER_CUSTOM_ENDPOINT", format!("{root}v1/")),
+            ("http_proxy", format!("http://{host}")),
             ("https_proxy", format!("http://{host}")),
             ("no_proxy", "127.0.0.1".into()),
         ];
@@ -151,6 +157,8 @@ impl State {
         match (method, self.failure) {
             ("GET", Some((code, status))) => return error(code, status),
             ("GET", None) => {}
+            // Nothing gets past the mock as a proxy.
+            ("CONNECT", _) => return error(403, "PERMISSION_DENIED"),
             _ => self.changes.push(format!("{method} {url}")),
         }
         match (method, last) {
@@ -193,14 +201,17 @@ impl State {
                 self.resources.insert(name, body.clone());
                 (200, body)
             }
+            ("DELETE", _) => {
+                self.resources.remove(name).map_or(error(404, "NOT_FOUND"), |_| (200, json!({})))
+            }
             _ => match self.resources.get_mut(name) {
                 None => error(404, "NOT_FOUND"),
                 Some(stored) => {
                     for field in parameter("updateMask").unwrap_or_default().split_terminator(',') {
                         patch(stored, &body, &camel_case(field.trim_start_matches("transfer_config.")));
                     }
-                    if action == "pause" {
-                        stored["state"] = json!("PAUSED");
+                    if !action.is_empty() {
+                        stored["state"] = json!(if action == "pause" { "PAUSED" } else { "ENABLED" });
                     }
                     (200, stored.clone())
                 }

@@ -5,6 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub const NOW: &str = "2027-01-02T00:00:00Z";
@@ -104,6 +105,46 @@ impl Sandbox {
             ["cronvoy"].into_iter().chain(words.split_whitespace()).chain(rest.iter().copied()).collect();
         self.run(&arguments, "")
     }
+}
+
+/// A job as `gcloud scheduler jobs list` shows it.
+pub fn listed_job(name: &str, schedule: &str, more: Value) -> Value {
+    let job = json!({
+        "name": format!("projects/p/locations/us-central1/jobs/{name}"), "schedule": schedule, "timeZone": "Etc/UTC", "state": "ENABLED",
+        "attemptDeadline": "180s",
+        "retryConfig": { "maxBackoffDuration": "3600s", "maxDoublings": 5, "maxRetryDuration": "0s", "minBackoffDuration": "5s" },
+        "httpTarget": { "uri": "https://example.com/", "httpMethod": "POST", "headers": { "User-Agent": "Google-Cloud-Scheduler" } },
+    });
+    overlaid(job, more)
+}
+
+/// A scheduled query as `bq ls --transfer_config` shows it.
+pub fn listed_query(name: &str, more: Value) -> Value {
+    let query = json!({
+        "name": format!("projects/123/locations/europe/transferConfigs/{name}"), "displayName": name, "dataSourceId": "scheduled_query",
+        "schedule": "every day 06:03", "scheduleOptions": {}, "emailPreferences": {}, "datasetRegion": "europe", "state": "SUCCEEDED",
+        "params": { "query": "SELECT 1" },
+    });
+    overlaid(query, more)
+}
+
+/// A null takes the key away.
+fn overlaid(mut object: Value, more: Value) -> Value {
+    let keys = object.as_object_mut().unwrap();
+    keys.extend(more.as_object().unwrap().clone());
+    keys.retain(|_, value| !value.is_null());
+    object
+}
+
+/// A script's line that creates the job of `listed_job`.
+pub fn create(name: &str, flags: &str) -> String {
+    format!(
+        "gcloud scheduler jobs create http {name} --location=us-central1 --uri=https://example.com {flags}\n"
+    )
+}
+
+pub fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
 pub fn sh(script: &str) -> Ran {

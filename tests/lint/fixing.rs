@@ -51,3 +51,52 @@ fn a_write_that_fails_halfway_leaves_the_file_as_it_was() {
     assert_eq!(repo.read("a.sh"), before);
     assert_eq!(fs::read_dir(repo.path("")).unwrap().count(), 2);
 }
+
+#[cfg(unix)]
+#[test]
+fn says_why_it_leaves_a_file_alone() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let wrong = script("every 1 minute");
+    let job = "resource \"google_cloud_scheduler_job\" \"job\" {\n  schedule = \"every 1 minute\"\n}\n";
+    let caller = "module \"job\" {\n  source = \"./linked\"\n}\n";
+    let repo = Repo::new(&[
+        ("hard.sh", &wrong),
+        ("locked.sh", &wrong),
+        ("elsewhere/main.tf", job),
+        ("app/main.tf", caller),
+    ]);
+    repo.write("latin1.sh", [b"# caf\xe9\n", wrong.as_bytes()].concat());
+    repo.write("utf16.sh", utf16(&wrong));
+    fs::hard_link(repo.path("hard.sh"), repo.path("twin")).unwrap();
+    fs::set_permissions(repo.path("locked.sh"), fs::Permissions::from_mode(0o444)).unwrap();
+    symlink("../elsewhere", repo.path("app/linked")).unwrap();
+    let table = [
+        ("hard.sh", "hard link"),
+        ("locked.sh", "read-only"),
+        ("latin1.sh", "not in UTF-8"),
+        ("utf16.sh", "not in UTF-8"),
+        ("app", "symbolic link"),
+    ];
+    for (path, reason) in table {
+        for command in ["lint", "lint --fix"] {
+            let run = repo.run(&format!("{command} {path}"));
+            assert!(
+                run.status == 1
+                    && run.out.contains(reason)
+                    && !run.err.contains("mend")
+                    && !run.err.contains("edit"),
+                "{}{}",
+                run.out,
+                run.err
+            );
+        }
+    }
+    assert_eq!(repo.read("elsewhere/main.tf"), job);
+}
+
+#[test]
+fn keeps_a_byte_order_mark() {
+    let repo = Repo::new(&[("a.sh", &format!("\u{feff}{}", script("every 1 minute")))]);
+    repo.run("lint --fix");
+    assert_eq!(repo.read("a.sh"), format!("\u{feff}{}", script("every 1 minutes")));
+}

@@ -62,15 +62,51 @@ fn a_file_that_cannot_be_read_does_not_stop_the_others() {
     repo.write("huge.yaml", "#".repeat((16 << 20) + 1));
     assert_eq!(
         repo.findings("lint"),
-        ["latin1.sh:1 warning unparsed-file", "utf16.ps1:1 warning unparsed-file"]
+        [
+            "huge.yaml:1 warning past-limit",
+            "latin1.sh:2 error invalid-schedule",
+            "utf16.ps1:1 error invalid-schedule"
+        ]
     );
-    let run = repo.run("lint");
-    assert_eq!(run.status, 0);
+    let err = repo.run("lint").err;
     assert!(
-        run.err.contains("huge.yaml, as it is larger than 16 MB")
-            && run.err.contains("latin1.sh, as it is not in UTF-8")
+        ["huge.yaml, as it is larger than 16 MB", "Checked 3 schedules", "1 file not checked"]
+            .iter()
+            .all(|words| err.contains(words)),
+        "{err}"
     );
-    assert!(run.err.contains("Checked 1 schedule") && run.err.contains("3 files not checked"), "{}", run.err);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_variables_file_that_cannot_be_read_leaves_its_values_unresolved() {
+    let job = "variable \"at\" { default = \"0 9 * * *\" }\nresource \"google_cloud_scheduler_job\" \"job\" {\n  name = \"job\"\n  schedule = var.at\n}\n";
+    let (dangling, broken) =
+        (Repo::new(&[("main.tf", job)]), Repo::new(&[("main.tf", job), ("terraform.tfvars", "at = \"")]));
+    std::os::unix::fs::symlink("gone", dangling.path("terraform.tfvars")).unwrap();
+    for repo in [dangling, broken] {
+        repo.write("jobs.json", "[]");
+        assert_eq!(repo.json("list main.tf")[0]["unresolved"], true);
+        assert!(repo.run("lint main.tf").err.contains("Not checked: terraform.tfvars"));
+        assert_eq!(
+            ["diff main.tf jobs.json", "export main.tf --as gcloud"].map(|command| repo.run(command).status),
+            [2, 2]
+        );
+    }
+}
+
+#[test]
+fn reads_examples_intervals_and_terraform_in_json() {
+    let job = r#"{"variable": {"at": {"type": "string", "default": "61 * * * *"}}, "resource": {"google_cloud_scheduler_job": {"job":
+        {"name": "job", "schedule": "${var.at}", "retry_config": [{"retry_count": 2}], "http_target": {"uri": "https://example.com"}}}}}"#;
+    let dag = "from airflow import DAG\nDAG('a', schedule=timedelta(hours=6))\n";
+    let repo =
+        Repo::new(&[("cron.d/a.example", "61 * * * * root a\n"), ("dag.py", dag), ("main.tf.json", job)]);
+    assert_eq!(
+        repo.findings("lint"),
+        ["cron.d/a.example:1 error invalid-schedule", "main.tf.json:1 error invalid-schedule"]
+    );
+    assert!(repo.run("list dag.py").out.contains("Every 6 hours"));
 }
 
 #[test]

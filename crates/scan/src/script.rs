@@ -78,6 +78,14 @@ impl Identity {
         Self(job.is_transfer(), [job.name.clone(), job.project.clone(), location])
     }
 
+    /// Whether the two differ only where one relies on the client's default.
+    fn only_leaves_out(&self, other: &Self) -> bool {
+        self.1
+            .iter()
+            .zip(&other.1)
+            .all(|(ours, theirs)| ours == theirs || ours.is_absent() || theirs.is_absent())
+    }
+
     fn may_be(&self, other: &Self) -> bool {
         let may_equal = |(ours, theirs): (&Value<Text>, &Value<Text>)| {
             ours.given().zip(theirs.given()).is_none_or(|(ours, theirs)| ours.may_equal(theirs))
@@ -204,7 +212,9 @@ impl<'a> Script<'a> {
                 && self.states.get(slot).is_some()
                 && self.identities[*slot].may_be(&identity)
         });
-        let certain = slots.iter().copied().find(|slot| name.is_some() && self.identities[*slot] == identity);
+        let is_meant =
+            |other: &Identity| *other == identity || slots.len() == 1 && other.only_leaves_out(&identity);
+        let certain = slots.iter().copied().find(|slot| name.is_some() && is_meant(&self.identities[*slot]));
         let change_one = |script: &mut Self, jobs: &[Found], slot: usize| {
             let changed = script.states.get(&slot).and_then(|state| change(state, jobs));
             script.states.replace(slot, changed);

@@ -121,7 +121,13 @@ fn is_use(source: &Source, word: std::ops::Range<usize>, kind: Kind) -> bool {
     let is_expanded = before.trim_end_matches(['{', '(', '#', '!']).ends_with('$')
         || before.ends_with("env:")
         || before.ends_with("env.");
-    is_expanded && !is_printed
+    // `A=${A:-…}`, `${A:?}` and `[ -z "$A" ]` only ask whether it is set.
+    let lead = before.trim_end_matches(['$', '{', '"']);
+    let is_tested = lead.strip_suffix('=').is_some_and(|target| target.ends_with(&source.text[word]))
+        || command.starts_with(": ")
+        || lead.ends_with("-z ")
+        || lead.ends_with("-n ") && lead.contains('[');
+    is_expanded && !is_printed && !is_tested
         || before.contains("((")
         || command.starts_with("export ") && !before.contains(['"', '\''])
 }

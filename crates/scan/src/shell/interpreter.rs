@@ -187,6 +187,10 @@ impl<'a, 's> Shell<'a, 's> {
             Statement::Command(command) => self.command(text, command),
             Statement::Test => self.tests += 1,
             Statement::Group(statements) => self.run_all(text, statements),
+            // PowerShell's brackets, as around its parameters, only group.
+            Statement::Subshell(statements) if self.dialect == Dialect::PowerShell => {
+                self.run_all(text, statements)
+            }
             Statement::Subshell(statements) => self.run_apart(text, statements),
             Statement::Branches(branches) => self.branch(text, branches.iter().map(Vec::as_slice), None),
             Statement::Chain { first, then, otherwise } => {
@@ -289,7 +293,10 @@ impl<'a, 's> Shell<'a, 's> {
                 self.end(keyword == "exit", rest.first().map(|status| status.text.as_str()))
             }
             "unset" => {
-                texts().for_each(|name| self.variables.set(name.as_str(), Binding::scalar(name.becomes(""))))
+                // Words are split without an IFS, and not with an empty one.
+                let empty =
+                    |name: &Traced| (name.as_str() != "IFS").then(|| Binding::scalar(name.becomes("")));
+                texts().for_each(|name| drop(self.variables.replace(name.as_str(), empty(name))))
             }
             "mapfile" | "readarray" | "getopts" => {
                 texts().for_each(|name| self.variables.set(name.as_str(), Binding::Unknown))

@@ -298,11 +298,16 @@ impl<'a> Parser<'a> {
         self.word();
         self.skip_blank_lines();
         self.keyword("in");
+        // The first is for when no pattern matches.
         let mut branches = vec![Vec::new()];
+        let mut matches_all = false;
         loop {
             self.skip_blank_lines();
+            matches_all |= self.script[self.at..].starts_with("*)");
             if self.keyword("esac") || !self.skip_case_pattern() {
-                return vec![Statement::Branches(branches)];
+                return vec![Statement::Branches(
+                    branches.split_off(usize::from(matches_all).min(branches.len() - 1)),
+                )];
             }
             branches.push(self.list());
             let _ = self.eat(";;&") || self.eat(";;") || self.eat(";&");

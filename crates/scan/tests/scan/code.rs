@@ -82,7 +82,10 @@ fn reads_airflow_dags() {
         ("@dag(schedule=CronTriggerTimetable('0 1 * * *', timezone='UTC'))\ndef a(): pass", &["0 1 * * *"]),
         ("DAG('a', schedule=Variable.get('s'))", &["?"]),
         ("s = ''\nDAG('a', schedule=s)", &["?"]),
-        ("DAG('a', schedule=None)\nDAG('b', schedule=timedelta(days=1))\nDAG('c', schedule=[data])", &[]),
+        (
+            "DAG('a', schedule=None)\nDAG('b', schedule=timedelta(days=1))\nDAG('c', schedule=[data])",
+            &["timedelta(days=1)"],
+        ),
     ];
     for (body, expected) in table {
         let text = format!("from airflow import DAG\n{body}\n");

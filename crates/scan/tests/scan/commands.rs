@@ -65,7 +65,7 @@ fn tells_a_name_in_capitals_from_a_blank_to_fill_in() {
         assert_eq!(name(real).text(), Some(real));
     }
     for blank in ["JOB_NAME", "your-job", "__JOB__"] {
-        assert_eq!(name(blank), Value::Unresolved);
+        assert!(name(blank).is_unresolved());
     }
 }
 

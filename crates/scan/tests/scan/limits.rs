@@ -17,7 +17,8 @@ fn refuses_by_name_what_nests_or_grows_too_far() {
         ("a.sh", nested("${a:-", "}") + &command, "nests"),
         ("a.sh", format!("E='eval $E'; eval $E{command}"), "nests"),
         ("a.py", format!("import airflow\nDAG(schedule={})", nested("[", "]")), "nests"),
-        ("cron.yaml", format!("cron: [{}]", "a,".repeat(300_000)), "inside one pair of brackets"),
+        ("cron.yaml", format!("cron: [{}]", "a,".repeat(1_100_000)), "1,000,000 values"),
+        ("cron.yaml", format!("# cron:\n[{}]", "a,".repeat(300_000)), "inside one pair of brackets"),
         ("a.sh", format!("{command}{}", "#\n".repeat(9 << 20)), "larger than 16 MB"),
         (
             "a.sh",
@@ -45,6 +46,26 @@ fn refuses_by_name_what_nests_or_grows_too_far() {
             "{diagnostic:?}"
         );
     }
+}
+
+#[test]
+fn long_chains_and_broken_brackets_cost_only_their_length() {
+    let unclosed = resource(&format!("schedule = {}\"", "(a+a+".repeat(24)));
+    assert_eq!(report(&[("a.tf", &unclosed)]).diagnostics[0].finding.rule, "unparsed-file");
+
+    let either = format!("schedule = {} ? \"0 1 * * *\" : \"0 2 * * *\"", ["var.a"; 300].join(" || "));
+    assert_eq!(schedules("a.tf", &resource(&either)), ["0 1 * * *", "0 2 * * *"]);
+    let chain: String =
+        (0..300).map(|n| format!("var.a == {n} ? \"{} {} * * *\" : ", n % 60, n / 60)).collect();
+    let chained = report(&[("a.tf", &resource(&format!("schedule = {chain}\"0 9 * * *\"")))]);
+    assert_eq!((chained.checked, chained.unchecked, chained.skipped.len()), (256, 1, 0));
+
+    let substitutions: String = (0..10_000).map(|n| format!("  _V{n}: a\n")).collect();
+    let steps = "- name: a\n  args: [b]\n".repeat(10_000);
+    let build = format!(
+        "substitutions:\n{substitutions}steps:\n{steps}- name: a\n  script: {CREATE} --schedule='0 9 * * *'\n"
+    );
+    assert_eq!(schedules("cloudbuild.yaml", &build), ["0 9 * * *"]);
 }
 
 proptest! {

@@ -1,6 +1,7 @@
 //! The readers, the source rules and the fixer, on files held in memory.
 
 mod against_bash;
+mod branches;
 mod code;
 mod commands;
 mod crontab;
@@ -9,6 +10,7 @@ mod limits;
 mod saved_files;
 mod shell;
 mod terraform;
+mod vetoes;
 mod yaml;
 
 use cronvoy_core::job::Job;

@@ -191,7 +191,7 @@ fn reports_values_that_the_api_cannot_read() {
     let text = resource(
         "schedule = \"0 9 * * *\"\nattempt_deadline = \"5m\"\npubsub_target {\ntopic_name = x.y.id\ndata = \"{}\"\n}",
     );
-    assert_eq!(findings("main.tf", &text), ["error bad-value: 5m", "error bad-value: {}"]);
+    assert_eq!(findings("main.tf", &text), ["error bad-value: {}", "error bad-value: 5m"]);
 }
 
 #[test]

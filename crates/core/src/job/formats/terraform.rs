@@ -13,6 +13,15 @@ pub const SCHEDULER_JOB: &str = "google_cloud_scheduler_job";
 /// The type of a transfer's resource.
 pub const TRANSFER_CONFIG: &str = "google_bigquery_data_transfer_config";
 
+/// The provider compares durations as text, and the API writes 0, 3, 6 or 9 decimals.
+fn as_the_api_writes(duration: std::time::Duration) -> String {
+    let decimals = format!("{:09}", duration.subsec_nanos());
+    match decimals.trim_end_matches("000") {
+        "" => format!("{}s", duration.as_secs()),
+        decimals => format!("{}.{decimals}s", duration.as_secs()),
+    }
+}
+
 /// A Terraform file in the making.
 #[derive(Default)]
 pub struct File {
@@ -131,6 +140,7 @@ impl File {
                     .iter()
                     .for_each(|pair| out.set_entry(path, &pair.key, &pair.value, &mut self.strings)),
                 Setting::Body(body) => out.set(path, self.base64(body)),
+                Setting::Duration(duration) => out.set(path, format!("\"{}\"", as_the_api_writes(duration))),
                 Setting::Count(count) => out.set(path, count),
                 Setting::Switch(is_on) => out.set(path, is_on),
                 other => out.set(path, self.strings.quoted(&other.to_text().unwrap_or_default())),

@@ -131,7 +131,7 @@ fn is_word(token: &str) -> bool {
         [number] => token.len() < 12 && number.len() <= 4 && (letters.len() == 1 || number.len() == 1),
         _ => is_version,
     };
-    let has_long_humps = letters.len() == 1 || is_version || token.len() >= 3 * letters.len() + 1;
+    let has_long_humps = letters.len() == 1 || is_version || token.len() > 3 * letters.len();
     has_few_digits && has_long_humps && letters.into_iter().all(can_be_said)
 }
 
