@@ -348,18 +348,18 @@ function __wbg_get_imports() {
             return ret;
         }, arguments); },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref], shim_idx: 3, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
-            const ret = makeMutClosure(arg0, arg1, wasm_bindgen_6dfc05b4701cf429___convert__closures_____invoke___wasm_bindgen_6dfc05b4701cf429___JsValue______true_);
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref], shim_idx: 25, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
+            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h25303b5c1e8ce96f);
             return ret;
         },
         __wbindgen_generic_0000000000000002: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Ref(NamedExternref("Event"))], shim_idx: 1, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
-            const ret = makeMutClosure(arg0, arg1, wasm_bindgen_6dfc05b4701cf429___convert__closures________invoke___web_sys_6cffe2b870e9e338___features__gen_Event__Event______true_);
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Ref(NamedExternref("Event"))], shim_idx: 32, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
+            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures________invoke__h259b09558b4b350b);
             return ret;
         },
         __wbindgen_generic_0000000000000003: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [], shim_idx: 5, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
-            const ret = makeMutClosure(arg0, arg1, wasm_bindgen_6dfc05b4701cf429___convert__closures_____invoke_______true_);
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [], shim_idx: 15, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
+            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h1a4dd8042151a974);
             return ret;
         },
         __wbindgen_generic_0000000000000004: function(arg0) {
@@ -387,16 +387,16 @@ function __wbg_get_imports() {
     };
 }
 
-function wasm_bindgen_6dfc05b4701cf429___convert__closures_____invoke_______true_(arg0, arg1) {
-    wasm.wasm_bindgen_6dfc05b4701cf429___convert__closures_____invoke_______true_(arg0, arg1);
+function wasm_bindgen__convert__closures_____invoke__h1a4dd8042151a974(arg0, arg1) {
+    wasm.wasm_bindgen__convert__closures_____invoke__h1a4dd8042151a974(arg0, arg1);
 }
 
-function wasm_bindgen_6dfc05b4701cf429___convert__closures_____invoke___wasm_bindgen_6dfc05b4701cf429___JsValue______true_(arg0, arg1, arg2) {
-    wasm.wasm_bindgen_6dfc05b4701cf429___convert__closures_____invoke___wasm_bindgen_6dfc05b4701cf429___JsValue______true_(arg0, arg1, arg2);
+function wasm_bindgen__convert__closures_____invoke__h25303b5c1e8ce96f(arg0, arg1, arg2) {
+    wasm.wasm_bindgen__convert__closures_____invoke__h25303b5c1e8ce96f(arg0, arg1, arg2);
 }
 
-function wasm_bindgen_6dfc05b4701cf429___convert__closures________invoke___web_sys_6cffe2b870e9e338___features__gen_Event__Event______true_(arg0, arg1, arg2) {
-    wasm.wasm_bindgen_6dfc05b4701cf429___convert__closures________invoke___web_sys_6cffe2b870e9e338___features__gen_Event__Event______true_(arg0, arg1, arg2);
+function wasm_bindgen__convert__closures________invoke__h259b09558b4b350b(arg0, arg1, arg2) {
+    wasm.wasm_bindgen__convert__closures________invoke__h259b09558b4b350b(arg0, arg1, arg2);
 }
 
 

@@ -276,7 +276,7 @@ fn with_file_contents(mut form: Form) -> anyhow::Result<Form> {
     };
     let contents = contents.with_context(|| format!("cannot read {name}"))?;
     if Path::new(&path).is_file() && path != "-" && !path.starts_with("/dev/") {
-        form.file = Some(contents);
+        form.file = Some(contents.into());
     } else {
         ensure!(!form.has(inline), "give `--{inline}` or `--{}`, not both", flag.name);
         let text = String::from_utf8(contents).with_context(|| format!("{name} is not UTF-8 text"))?;

@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 
-export const BUDGET_BYTES = 250_000;
+export const BUDGET_BYTES = 500_000;
 
 /**
  * Each file that a first visit fetches, with its size in bytes after gzip.

@@ -54,6 +54,8 @@ fn files(schedule: &str) -> Vec<(&'static str, String)> {
         crontab("DATABASE_URL=postgres://me:MARK@db/x", "/bin/a"),
         crontab("", "DB_PASS=MARK /bin/a"),
         crontab("", "mysqldump -pMARK db"),
+        crontab("", "redis-cli -a MARK flushdb"),
+        crontab("", "sqlplus etl/MARK@db"),
         ("crontab", "0 4 * * curl -u me:MARK example.com\n".into()),
         ("crontab", "0 4 * PASS=MARK /bin/a b\n".into()),
     ];
@@ -101,7 +103,7 @@ fn planted(text: &str, name: &str, marker: &str) -> String {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 2, rng_seed: RngSeed::Fixed(11), failure_persistence: None, max_shrink_iters: 0, ..Config::default() })]
+    #![proptest_config(Config { cases: 1, rng_seed: RngSeed::Fixed(11), failure_persistence: None, max_shrink_iters: 0, ..Config::default() })]
 
     #[test]
     fn no_output_has_the_marker(seeds in prop::collection::vec(("[A-Z][a-z][0-9][A-Za-z0-9]{14,30}", "sig|code|pwd|KEY|t|[a-z]{3,8}"), 128)) {

@@ -23,7 +23,7 @@ pub fn parse(text: &str) -> Result<Duration, String> {
             (rest, in_date_part) = (time_part, false);
         }
         let digits = rest.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(rest.len());
-        let amount = decimal(&rest[..digits]).ok_or_else(not_a_duration)?;
+        let amount = rest[..digits].parse::<f64>().map_err(|_| not_a_duration())?;
         rest = &rest[digits..];
         if rest.is_empty() && digits == lower.len() {
             return Err(format!("`{text}` has no unit; write `{lower}s` for seconds"));
@@ -42,15 +42,6 @@ pub fn parse(text: &str) -> Result<Duration, String> {
     }
 }
 
-/// Digits with at most one point. The standard parser's tables would add 12 KB to the page's download.
-pub(crate) fn decimal(text: &str) -> Option<f64> {
-    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
-    let digit = |digit: char| digit.to_digit(10).map(f64::from);
-    let whole = whole.chars().try_fold(0.0, |sum, next| Some(sum * 10.0 + digit(next)?))?;
-    let fraction = fraction.chars().rev().try_fold(0.0, |sum, next| Some((sum + digit(next)?) / 10.0))?;
-    (!matches!(text, "" | ".")).then_some(whole + fraction)
-}
-
 /// Rounds to the millisecond. `None` for what is negative or too long.
 pub fn from_seconds(seconds: f64) -> Option<Duration> {
     (0.0..=MAX_SECONDS).contains(&seconds).then(|| Duration::from_millis((seconds * 1000.0).round() as u64))
@@ -58,10 +49,7 @@ pub fn from_seconds(seconds: f64) -> Option<Duration> {
 
 /// Seconds with an `s`, which gcloud, Terraform and the APIs all take.
 pub fn to_seconds(duration: Duration) -> String {
-    match duration.subsec_millis() {
-        0 => format!("{}s", duration.as_secs()),
-        millis => format!("{}.{}s", duration.as_secs(), format!("{millis:03}").trim_end_matches('0')),
-    }
+    format!("{}s", duration.as_millis() as f64 / 1000.0)
 }
 
 /// The short form for a timeline: `45s`, `2m 35s`, `1h`.

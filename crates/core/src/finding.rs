@@ -69,8 +69,6 @@ pub struct RuleDoc {
 }
 
 impl RuleDoc {
-    /// Inlined, so that the page's bundle keeps no reference to the documentation.
-    #[inline(always)]
     pub fn finding(&self, field: Field, message: impl Into<String>) -> Finding {
         Finding::new(self.id, self.severity, field, message.into())
     }

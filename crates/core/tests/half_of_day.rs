@@ -49,6 +49,7 @@ fn a_doubtful_time_is_refused_with_both_readings() {
         ("at 10 and 2 on weekdays", "10am and 2am on", "10am and 2pm on"),
         ("at 9, 12 and 3", "9am, 12pm and 3am", "9am, 12pm and 3pm"),
         ("at 9, 1 and 3", "9am, 1am and 3am", "9am, 1pm and 3pm"),
+        ("mondays at 9 and fridays at 5", "fridays at 5am", "fridays at 5pm"),
         ("at 10 and at 2", "at 2am", "at 2pm"),
         ("at noon and 5", "noon and 5am", "noon and 5pm"),
         ("at 11:00 and 10:30", "10:30am", "10:30pm"),

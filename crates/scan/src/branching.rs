@@ -27,6 +27,10 @@ impl<K: Clone + Hash + Ord, V: Clone> Branching<K, V> {
         self.current.get(key)
     }
 
+    pub fn keys(&self) -> impl Iterator<Item = &K> {
+        self.current.keys()
+    }
+
     pub fn into_values(self) -> impl Iterator<Item = V> {
         self.current.into_values()
     }

@@ -93,7 +93,21 @@ pub struct Form {
     /// By flag name, in order. A switch that is on has an empty value.
     pub values: Vec<(&'static str, Text)>,
     /// The contents of the file that the form's one [`Input::File`] flag names.
-    pub file: Option<Vec<u8>>,
+    pub file: Option<File>,
+}
+
+/// What a file holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    bytes: Vec<u8>,
+    /// In UTF-8, or in what its byte-order mark says.
+    pub(super) text: String,
+}
+
+impl From<Vec<u8>> for File {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self { text: encoding_rs::UTF_8.decode(&bytes).0.into(), bytes }
+    }
 }
 
 impl Form {
@@ -214,10 +228,19 @@ impl Form {
                 refuse(self.field(inline), format!("give `--{inline}` or `--{from_file}`, not both"), "")
             }
             (None, true) => {
-                Ok(self.file.clone().map_or(Value::Unresolved, |bytes| Value::Given(bytes.into())))
+                Ok(self.file.clone().map_or(Value::Unresolved, |file| Value::Given(file.bytes.into())))
             }
             (text, _) => Ok(text.filter(|text| !text.shown().is_empty()).cloned().map(Body::Text).into()),
         }
+    }
+
+    /// A body as text, without any byte-order mark.
+    pub(super) fn decoded<'a>(&'a self, body: &'a [u8]) -> &'a str {
+        self.file
+            .as_ref()
+            .map_or(str::from_utf8(body).unwrap_or_default().trim_start_matches('\u{feff}'), |file| {
+                &file.text
+            })
     }
 
     /// The pairs of every use of a flag, in gcloud's `A=1,B=2` syntax or, for tasks, as one `A: 1` each.

@@ -13,7 +13,7 @@ mod task;
 mod transfer_job;
 
 use chrono::{DateTime, Utc};
-pub use form::{Form, Kind};
+pub use form::{File, Form, Kind};
 pub use summary::{Summary, TWICE_MAKES_TWO, Timeline};
 
 use crate::convert::{self, Conversion, Fidelity, Side, To};

@@ -25,7 +25,7 @@ pub(super) fn read(form: &Form) -> Result<Job, Refusal> {
     if matches!(form.kind, Kind::RunJob | Kind::Workflow | Kind::SchedulerQuery) {
         google_api::aim(form, &mut job)?;
     }
-    check_body(&job)?;
+    check_body(form, &job)?;
     complete_request(&mut job)?;
     spell_out_backoff(&mut job);
     Ok(job)
@@ -37,13 +37,16 @@ pub(super) fn lowercased_place(place: Text) -> Text {
 }
 
 /// A body is sent byte for byte, and JSON parsers take neither a byte-order mark nor UTF-16.
-pub(super) fn check_body(job: &Job) -> Result<(), Refusal> {
+pub(super) fn check_body(form: &Form, job: &Job) -> Result<(), Refusal> {
     let body = job.body.bytes().unwrap_or_default();
-    let (text, encoding, _) = encoding_rs::UTF_8.decode(body);
-    if is_json(body) || !is_json(text.as_bytes()) || encoding_rs::Encoding::for_bom(body).is_none() {
+    if is_json(body) || !is_json(form.decoded(body).as_bytes()) || !matches!(body, [0xef | 0xfe | 0xff, ..]) {
         return Ok(());
     }
-    let cause = if encoding == encoding_rs::UTF_8 { "starts with a byte-order mark" } else { "is in UTF-16" };
+    let cause = if body.starts_with("\u{feff}".as_bytes()) {
+        "starts with a byte-order mark"
+    } else {
+        "is in UTF-16"
+    };
     let message = format!("the JSON body {cause}; it would be sent that way, and most receivers refuse it");
     refuse(Field::Body, message, "save it as UTF-8 without a byte-order mark")
 }

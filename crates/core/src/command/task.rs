@@ -37,7 +37,7 @@ pub(super) fn build(form: &Form, now: DateTime<Utc>, built: &mut Built) -> Resul
         body: form.body("body-content", "body-file")?,
         ..form.job(Target::Http)?
     };
-    check_body(&job)?;
+    check_body(form, &job)?;
     complete_request(&mut job)?;
     let checks = [
         job_name::check,

@@ -120,7 +120,7 @@ pub(super) fn read_sql(form: &Form) -> Result<Value<Text>, Refusal> {
         (Value::Unresolved, _) => return Ok(Value::Unresolved),
         (_, bytes) => bytes.unwrap_or_default(),
     };
-    let (text, _, has_bad_bytes) = encoding_rs::UTF_8.decode(bytes);
+    let (text, has_bad_bytes) = (form.decoded(bytes), str::from_utf8(bytes).is_err());
     if text.len() > LONGEST_SQL {
         return refuse(
             Field::Sql,
@@ -130,7 +130,7 @@ pub(super) fn read_sql(form: &Form) -> Result<Value<Text>, Refusal> {
     }
     // In a comment, a byte that is no character does no harm.
     let is_garbled =
-        has_bad_bytes && sql::lexemes(&text).any(|(lexeme, _)| lexeme.contains(char::REPLACEMENT_CHARACTER));
+        has_bad_bytes && sql::lexemes(text).any(|(lexeme, _)| lexeme.contains(char::REPLACEMENT_CHARACTER));
     if is_garbled || text.contains('\0') {
         return refuse(Field::Sql, "the SQL is not UTF-8 text", "save the file as UTF-8");
     }

@@ -119,7 +119,7 @@ pub fn from_fields(text: &str, spans: [Span; 5], dialect: Dialect, service: Serv
     Ok(parsed)
 }
 
-pub fn from_values(text: &str, spans: [Span; 5], values: &[FieldValue; 5], service: Service) -> Parsed {
+fn from_values(text: &str, spans: [Span; 5], values: &[FieldValue; 5], service: Service) -> Parsed {
     let [minutes, hours, dates, months, weekdays] = values;
     let written = |field: CronField| &text.as_bytes()[spans[field as usize].clone()];
     // Google says only that `*` leaves a field unrestricted; the other schedulers take `*/1` for it too.

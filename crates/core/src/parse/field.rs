@@ -252,6 +252,8 @@ impl<'a> FieldParser<'a> {
                 let is_it = |name: &&str| {
                     name.as_bytes()[..3].eq_ignore_ascii_case(word.as_bytes())
                         || name.eq_ignore_ascii_case(word)
+                        || [("Tuesday", "tues"), ("Thursday", "thurs")]
+                            .contains(&(name, &word.to_ascii_lowercase()))
                 };
                 let index = field.names().iter().position(is_it).ok_or_else(|| self.unknown_word(start))?;
                 if word.len() > 3 {

@@ -1,7 +1,7 @@
 //! Cron with six or seven fields: Quartz puts seconds first, and EventBridge puts the year last.
 
-use super::cron::{from_fields, from_values};
-use super::field::{Dialect, FieldValue};
+use super::cron::from_fields;
+use super::field::Dialect;
 use super::{DepartureKind, Format, ParseError, Parsed, Result};
 use crate::finding::Span;
 use crate::service::Service;
@@ -68,46 +68,12 @@ fn only_reading(text: &str, spans: &[Span]) -> Result<Parsed> {
 fn read(text: &str, spans: &[Span], format: Format, sunday: u32) -> Result<Parsed> {
     let first = usize::from(format == Format::Quartz);
     let fields: [Span; 5] = std::array::from_fn(|index| spans[first + index].clone());
-    let mut parsed = match quartz_values(&text[fields[0].start..fields[4].end]) {
-        Some(values) if sunday == 1 => from_values(text, fields, &values, Service::Scheduler),
-        // The `cron` crate knows nothing of `#`, `L`, `W` or wrapped ranges, and its errors have no spans.
-        _ => from_fields(
-            text,
-            fields,
-            Dialect { ignores_step_after_value: false, sunday },
-            Service::Scheduler,
-        )?,
-    };
+    let mut parsed =
+        from_fields(text, fields, Dialect { ignores_step_after_value: false, sunday }, Service::Scheduler)?;
     parsed.format = format;
     parsed.departures.clear();
     parsed.depart(DepartureKind::ExtraFields, spans[0].start..spans[spans.len() - 1].end);
     Ok(parsed)
-}
-
-#[cfg(not(target_arch = "wasm32"))]
-fn quartz_values(five: &str) -> Option<[FieldValue; 5]> {
-    use cron::TimeUnitSpec;
-
-    fn value(unit: &impl TimeUnitSpec, first: u32) -> FieldValue {
-        FieldValue {
-            mask: unit.iter().fold(0, |mask, value| mask | 1 << (value - first)),
-            ..FieldValue::default()
-        }
-    }
-    let quartz: cron::Schedule = format!("0 {five}").parse().ok()?;
-    Some([
-        value(quartz.minutes(), 0),
-        value(quartz.hours(), 0),
-        value(quartz.days_of_month(), 1),
-        value(quartz.months(), 1),
-        value(quartz.days_of_week(), 1),
-    ])
-}
-
-/// The page leaves every field to our own parser, and so saves a fifteenth of its download.
-#[cfg(target_arch = "wasm32")]
-fn quartz_values(_: &str) -> Option<[FieldValue; 5]> {
-    None
 }
 
 fn check_extra_fields(text: &str, spans: &[Span], format: Format) -> Result<()> {

@@ -14,6 +14,11 @@ use crate::unit::Kind;
 
 static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new("[A-Za-z0-9_]+").expect("a valid pattern"));
 
+static EXPORTS_ALL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?mR)^[ \t]*(set +-[a-z]*a|set +-o +allexport|\.EXPORT_ALL_VARIABLES|export *$)")
+        .expect("a valid pattern")
+});
+
 type Key = (*const Source, usize);
 
 pub struct Vetoes<'a> {
@@ -55,6 +60,9 @@ impl<'a> Vetoes<'a> {
         }
         let mut other_uses = HashMap::new();
         for (id, source) in sources {
+            if let Some(exporter) = EXPORTS_ALL.find(&source.text) {
+                other_uses.extend(names.iter().map(|name| (*name, source.line_at(exporter.start()))));
+            }
             for word in WORD.find_iter(&source.text).filter(|word| !understood.contains(&(id, word.start())))
             {
                 let name = (id, word.as_str());

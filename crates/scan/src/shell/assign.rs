@@ -40,6 +40,19 @@ impl Shell<'_, '_> {
         self.variables.set(name, binding);
     }
 
+    /// A sourced file may set any variable again.
+    pub(super) fn doubt_variables(&mut self) {
+        let names: Vec<String> = self.variables.keys().filter(|name| *name != "IFS").cloned().collect();
+        for name in names.into_iter().take_while(|name| self.script.budget.spend(name.len())) {
+            // An empty one already counts as left for something else to fill in.
+            if let Some(known @ (Binding::Scalar(_) | Binding::Either(_))) = self.variables.get(&name)
+                && !matches!(known, Binding::Scalar(text) if text.is_empty())
+            {
+                self.variables.set(name, Binding::merge(vec![Some(known.clone()), Some(Binding::Unknown)]));
+            }
+        }
+    }
+
     /// `a="$b"` hands on all the values that `b` may have.
     fn copied(&mut self, script: &Traced, word: &Word) -> Option<Binding> {
         let [target, source] = &word.parts[..] else { return None };

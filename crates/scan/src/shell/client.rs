@@ -27,7 +27,7 @@ impl Reading {
 }
 
 impl Shell<'_, '_> {
-    /// Reads a client's command. Where a branch picks its schedule, that gives one job for each.
+    /// Reads a client's command. Where a branch picks its schedule or its verb, that gives one job for each.
     pub(super) fn client(
         &mut self,
         text: &Rc<Traced>,
@@ -41,11 +41,11 @@ impl Shell<'_, '_> {
         let plain = self.read_client(text, command, arguments, &project);
         let mut readings = vec![plain];
         for name in undecided {
-            let Some(Binding::Either(alternatives)) =
-                self.lookup(&name).filter(|_| readings[0].is_unchecked())
-            else {
+            let Some(Binding::Either(alternatives)) = self.lookup(&name) else { continue };
+            let is_verb = |one: &Option<Binding>| matches!(one, Some(Binding::Scalar(word)) if ["create", "update"].contains(&word.as_str()));
+            if !readings[0].is_unchecked() && !alternatives.iter().all(is_verb) {
                 continue;
-            };
+            }
             let read_with = |alternative: &Option<Binding>| {
                 self.variables.open_branch();
                 self.variables.replace(name.as_str(), alternative.clone());
@@ -60,7 +60,8 @@ impl Shell<'_, '_> {
             }
         }
 
-        let mut outcomes = Vec::new();
+        let (mut outcomes, may_have_ended) = (Vec::new(), self.script.may_have_ended);
+        self.script.may_have_ended |= self.may_have_skipped == Some(true);
         for Reading { effect, scan } in readings {
             let first = self.scan.jobs.len();
             self.scan.absorb(scan);
@@ -69,6 +70,7 @@ impl Shell<'_, '_> {
             outcomes.push(self.script.close_branch());
         }
         self.script.merge(outcomes, &self.scan.jobs);
+        self.script.may_have_ended = may_have_ended;
     }
 
     /// gcloud's variable wins over its configuration.

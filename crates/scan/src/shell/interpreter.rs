@@ -53,6 +53,8 @@ pub struct Shell<'a, 's> {
     pub(super) undecided: Vec<String>,
     /// How many commands so far were run to see whether they succeed.
     pub(super) tests: usize,
+    /// Inside a `for` loop: whether a `continue` or a `break` may have come before this point.
+    pub(super) may_have_skipped: Option<bool>,
     environment: Environment<'a>,
     functions: BTreeMap<String, Function>,
     ending: Option<Ending>,
@@ -76,6 +78,7 @@ impl<'a, 's> Shell<'a, 's> {
             calls: Vec::new(),
             undecided: Vec::new(),
             tests: 0,
+            may_have_skipped: None,
             environment,
             functions: BTreeMap::new(),
             ending: None,
@@ -206,10 +209,13 @@ impl<'a, 's> Shell<'a, 's> {
                 if values.is_empty() {
                     values.push(Binding::Unknown);
                 }
+                let outer = self.may_have_skipped;
+                self.may_have_skipped = outer.or(Some(false));
                 for value in values {
                     self.variables.set(&text[name.clone()], value);
                     self.deeper(|shell| shell.run_all(text, body));
                 }
+                self.may_have_skipped = outer;
             }
             Statement::Function { name, body } => {
                 let function = Function { script: Rc::clone(text), body: Rc::clone(body), called: false };
@@ -292,6 +298,8 @@ impl<'a, 's> Shell<'a, 's> {
             keyword @ ("exit" | "return") => {
                 self.end(keyword == "exit", rest.first().map(|status| status.text.as_str()))
             }
+            "continue" | "break" => self.may_have_skipped = self.may_have_skipped.map(|_| true),
+            "source" | "." if !texts().any(|path| path.ends_with("/activate")) => self.doubt_variables(),
             "unset" => {
                 // Words are split without an IFS, and not with an empty one.
                 let empty =

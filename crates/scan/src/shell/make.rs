@@ -1,5 +1,6 @@
 //! Makefiles: make expands its own variables in a recipe, and hands the result to a shell.
 
+use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 
 use chrono::{DateTime, Utc};
@@ -20,6 +21,9 @@ struct Make<'a> {
     /// Those of `target: NAME = value`.
     by_target: HashMap<&'a str, Definitions<'a>>,
     exported: HashSet<&'a str>,
+    prerequisites: HashMap<&'a str, Vec<&'a str>>,
+    /// A function that is not followed holds a schedule.
+    hides_job: Cell<bool>,
 }
 
 /// Where a variable is looked up, besides the globals.
@@ -28,12 +32,22 @@ struct Scope<'a> {
     target: &'a str,
     /// `$(1)` and so on, inside `$(call …)`.
     arguments: &'a [Traced],
+    /// The variable of `$(foreach …)`.
+    item: Option<(&'a str, &'a Traced)>,
 }
 
 pub fn read(text: &Traced, budget: &Budget, now: DateTime<Utc>, scan: &mut Scan) {
-    let mut make =
-        Make { text, budget, globals: HashMap::new(), by_target: HashMap::new(), exported: HashSet::new() };
+    let mut make = Make {
+        text,
+        budget,
+        globals: HashMap::new(),
+        by_target: HashMap::new(),
+        exported: HashSet::new(),
+        prerequisites: HashMap::new(),
+        hides_job: Cell::new(false),
+    };
     let recipes = make.definitions_and_recipes();
+    make.doubt_inherited_variables();
     let one_shell = text.contains(".ONESHELL");
     let environment = |name: &str| {
         let value = make.globals.get(name)?.as_ref().filter(|_| make.exported.contains(name))?;
@@ -53,6 +67,9 @@ pub fn read(text: &Traced, budget: &Budget, now: DateTime<Utc>, scan: &mut Scan)
             }
         }
         script.finish(scan);
+    }
+    if let Some(place) = text.place().filter(|_| make.hides_job.get()) {
+        scan.skip(&place.source, "a command stands inside a make function that cronvoy does not follow");
     }
 }
 
@@ -109,11 +126,29 @@ impl<'a> Make<'a> {
                 _ => {
                     let Some((name, after)) = line.split_once(':') else { continue };
                     target = Some(name.trim());
-                    self.define(target, after.trim().trim_start_matches("export "), conditionals > 0);
+                    if !self.define(target, after.trim().trim_start_matches("export "), conditionals > 0) {
+                        self.prerequisites.entry(name.trim()).or_default().extend(after.split_whitespace());
+                    }
                 }
             }
         }
         recipes
+    }
+
+    /// A target's own variables hold for its prerequisites too, so theirs depend on which target is made.
+    fn doubt_inherited_variables(&mut self) {
+        let mut pending: Vec<(&str, &str)> =
+            self.by_target.iter().flat_map(|(target, own)| own.keys().map(|name| (*target, *name))).collect();
+        while let Some((target, name)) = pending.pop() {
+            for &needed in
+                self.prerequisites.get(target).into_iter().flatten().take_while(|_| self.budget.spend(64))
+            {
+                self.by_target.entry(needed).or_default().entry(name).or_insert_with(|| {
+                    pending.push((needed, name));
+                    None
+                });
+            }
+        }
     }
 
     fn define(&mut self, target: Option<&'a str>, line: &'a str, conditional: bool) -> bool {
@@ -169,6 +204,20 @@ impl<'a> Make<'a> {
         result
     }
 
+    /// `parts` is `NAME,LIST,TEXT`.
+    fn for_each(&self, text: &Traced, parts: &str, scope: Scope, active: &mut Vec<String>) -> Option<Traced> {
+        let (name, rest) = parts.split_once(',')?;
+        let list = top_level_parts(rest).next()?;
+        let (body, items) =
+            (text.part(rest.get(list.len() + 1..)?), self.expand(&text.part(list), scope, active));
+        let expand = |item| {
+            self.expand(&body, Scope { item: Some((name.trim(), &items.part(item))), ..scope }, active)
+        };
+        let each: Vec<Traced> =
+            items.split_whitespace().take_while(|_| self.budget.spend(body.weight())).map(expand).collect();
+        Some(Traced::join(&each, " "))
+    }
+
     fn reference(
         &self,
         text: &Traced,
@@ -185,19 +234,25 @@ impl<'a> Make<'a> {
         if !self.budget.allows_depth(active.len()) || !self.budget.spend(reference.len()) {
             return None;
         }
+        if let Some((_, item)) = scope.item.filter(|(name, _)| *name == reference) {
+            return Some(item.clone().through(&text.place_of(text.span_of(reference))?));
+        }
+        if let Some(parts) = reference.strip_prefix("foreach ") {
+            active.push(String::new());
+            let expanded = self.for_each(text, parts, scope, active);
+            active.pop();
+            return expanded;
+        }
         let mut arguments = Vec::new();
         let mut name = reference;
         if let Some(call) = reference.strip_prefix("call ") {
-            let mut depth = 0;
-            let mut parts = call.split(|c| {
-                depth += i32::from(c == '(' || c == '{') - i32::from(c == ')' || c == '}');
-                c == ',' && depth == 0
-            });
+            let mut parts = top_level_parts(call);
             name = parts.next()?.trim();
             active.push(String::new());
             arguments.extend(parts.map(|part| self.expand(&text.part(part), scope, active)));
             active.pop();
         }
+        self.hides_job.set(self.hides_job.get() || name.contains("--schedule"));
         let own = self.by_target.get(scope.target).and_then(|definitions| definitions.get(name));
         let value = own.or(self.globals.get(name))?.as_ref()?;
         if active.iter().any(|seen| seen == name) || !self.budget.spend(value.weight()) {
@@ -209,6 +264,15 @@ impl<'a> Make<'a> {
         active.pop();
         Some(expanded.through(&text.place_of(text.span_of(name))?))
     }
+}
+
+/// What stands between the commas that no bracket encloses.
+fn top_level_parts(text: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    text.split(move |c| {
+        depth += i32::from(c == '(' || c == '{') - i32::from(c == ')' || c == '}');
+        c == ',' && depth == 0
+    })
 }
 
 /// Where the bracket that `text` starts with closes.

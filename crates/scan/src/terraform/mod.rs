@@ -42,6 +42,11 @@ pub fn loads_by_itself(path: &Path) -> bool {
     !is_variables_file(path) || name == "terraform.tfvars" || name.ends_with(".auto.tfvars")
 }
 
+/// Terraform merges such a file's blocks into those of the same name.
+fn is_override(path: &Path) -> bool {
+    file_name(path).split('.').next().is_some_and(|stem| stem == "override" || stem.ends_with("_override"))
+}
+
 fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }
@@ -77,7 +82,8 @@ pub fn read(sources: &[Arc<Source>], chosen: &[Arc<Source>], finds_uses: bool, s
     let budget = Budget::new(sources.iter().chain(chosen).map(|source| source.text.len()).sum());
     let (variable_files, module_files): (Vec<_>, Vec<_>) =
         sources.iter().partition(|source| is_variables_file(&source.path));
-    let files: Vec<File> = module_files.into_iter().filter_map(|source| parse(source, scan)).collect();
+    let mut files: Vec<File> = module_files.into_iter().filter_map(|source| parse(source, scan)).collect();
+    files.sort_by_key(|file| is_override(&file.source.path));
 
     let mut modules: BTreeMap<&Path, Module> = BTreeMap::new();
     files.iter().for_each(|file| modules.entry(folder_of(&file.source.path)).or_default().add(file));

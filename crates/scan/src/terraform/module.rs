@@ -1,6 +1,6 @@
 //! Instantiates a module: its variables, its job resources and the local modules that it calls.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use super::evaluate::{Evaluator, Locals, key_and_value, pairs};
 use super::providers::Providers;
 use super::syntax::{Block, Expr, File, Kind};
 use super::uses::Uses;
-use super::{JOB_RESOURCES, functions, module_folder};
+use super::{JOB_RESOURCES, functions, is_override, module_folder};
 use crate::data::Data;
 use crate::found::{Fate, Scan};
 use crate::limits::{Budget, JOB_WEIGHT};
@@ -23,6 +23,8 @@ use crate::traced::Traced;
 pub struct Module<'a> {
     pub blocks: Vec<(&'a File, &'a Block)>,
     pub locals: Locals<'a>,
+    /// The blocks of override files, by the kind and name of the block that each changes.
+    overrides: HashMap<(&'a str, &'a str), Vec<(&'a File, &'a Block)>>,
 }
 
 impl<'a> Module<'a> {
@@ -32,9 +34,20 @@ impl<'a> Module<'a> {
                 "locals" => self
                     .locals
                     .extend(block.body.iter().map(|(name, value)| (file.text(name), (file, value)))),
+                kind if is_override(&file.source.path)
+                    && (kind == "module" || JOB_RESOURCES.contains(&kind)) =>
+                {
+                    self.overrides.entry((kind, &block.name)).or_default().push((file, block))
+                }
                 _ => self.blocks.push((file, block)),
             }
         }
+    }
+
+    /// A block, and then those that override it.
+    fn layers(&self, file: &'a File, block: &'a Block) -> Vec<(&'a File, &'a Block)> {
+        let overrides = self.overrides.get(&(block.kind, &block.name)).into_iter().flatten().copied();
+        [(file, block)].into_iter().chain(overrides).collect()
     }
 
     pub fn of_kind(&self, kind: &str) -> impl Iterator<Item = (&'a File, &'a Block)> {
@@ -94,15 +107,17 @@ impl<'a> Walk<'a> {
             self.find_uses(module, &mut evaluator);
         }
         for &(file, block) in module.blocks.iter().filter(|(_, block)| JOB_RESOURCES.contains(&block.kind)) {
-            self.each_instance(&mut evaluator, file, block, instance, |walk, evaluator, instance| {
-                walk.resource(evaluator, file, block, instance);
+            let layers = module.layers(file, block);
+            self.each_instance(&mut evaluator, &layers, instance, |walk, evaluator, instance| {
+                walk.resource(evaluator, &layers, instance);
             });
         }
         for (file, block, callee) in
             module.calls().filter(|(_, _, callee)| self.modules.contains_key(callee.as_path()))
         {
-            self.each_instance(&mut evaluator, file, block, instance, |walk, evaluator, instance| {
-                let inputs = Data::map(evaluator.object(file, settings(file, block)), false);
+            let layers = module.layers(file, block);
+            self.each_instance(&mut evaluator, &layers, instance, |walk, evaluator, instance| {
+                let inputs = Data::map(settings(evaluator, &layers), false);
                 walk.instantiate(
                     &callee,
                     &inputs,
@@ -119,7 +134,7 @@ impl<'a> Walk<'a> {
             followed.map(|(_, block, _)| std::ptr::from_ref(block)).collect();
         let mut uses =
             Uses { module, evaluator, budget: self.budget, scan: self.scan, opened: HashSet::new() };
-        for &(file, block) in &module.blocks {
+        for &(file, block) in module.blocks.iter().chain(module.overrides.values().flatten()) {
             uses.in_block(file, block, followed.contains(&std::ptr::from_ref(block)));
         }
     }
@@ -159,17 +174,17 @@ impl<'a> Walk<'a> {
     fn each_instance(
         &mut self,
         evaluator: &mut Evaluator<'a>,
-        file: &'a File,
-        block: &'a Block,
+        layers: &Layers<'a>,
         parent: &Instance,
         mut visit: impl FnMut(&mut Self, &mut Evaluator<'a>, &Instance),
     ) {
+        let (file, block) = layers[0];
         let place = Place::new(&file.source, block.header.clone());
         let address = format!("{}{}", parent.address, block.name);
         let mut callers = parent.callers.clone();
         callers.extend((block.kind == "module").then(|| Arc::clone(&file.source)));
         let budget = self.budget;
-        let is_repeated = ["count", "for_each"].iter().any(|key| file.attribute(block, key).is_some());
+        let is_repeated = ["count", "for_each"].iter().any(|key| attribute(layers, key).is_some());
         let mut run =
             |evaluator: &mut Evaluator<'a>, binding: Option<(&'a str, Data)>, key: &str, inactive: bool| {
                 let conditional = parent.conditional || is_repeated && binding.is_none() && !inactive;
@@ -187,7 +202,9 @@ impl<'a> Walk<'a> {
                 }
                 goes_on
             };
-        if let Some(collection) = file.attribute(block, "for_each").map(|expr| evaluator.value(file, expr)) {
+        if let Some(collection) =
+            attribute(layers, "for_each").map(|(file, expr)| evaluator.value(file, expr))
+        {
             let instances = pairs(&collection, &place, budget).unwrap_or_default();
             if instances.is_empty() || !collection.is_closed() {
                 run(evaluator, None, "", collection.is_closed());
@@ -199,7 +216,8 @@ impl<'a> Walk<'a> {
                 run(evaluator, Some(("each", key_and_value(key, value, &place))), &suffix, false);
             }
         } else {
-            let count = file.attribute(block, "count").and_then(|expr| evaluator.value(file, expr).number());
+            let count =
+                attribute(layers, "count").and_then(|(file, expr)| evaluator.value(file, expr).number());
             let Some(count) = count.filter(|count| *count >= 1.0) else {
                 run(evaluator, None, "", count.is_some());
                 return;
@@ -218,21 +236,16 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn resource(
-        &mut self,
-        evaluator: &mut Evaluator<'a>,
-        file: &'a File,
-        block: &'a Block,
-        instance: &Instance,
-    ) {
-        let mut entries = evaluator.object(file, settings(file, block));
+    fn resource(&mut self, evaluator: &mut Evaluator<'a>, layers: &Layers<'a>, instance: &Instance) {
+        let ((file, block), written) = (layers[0], attribute(layers, "schedule"));
+        let mut entries = settings(evaluator, layers);
         instance.providers.supply(file, block, &mut entries);
-        let Some(index) = entries.iter().position(|(key, _)| key.as_str() == "schedule") else {
+        let Some(index) = entries.iter().rposition(|(key, _)| key.as_str() == "schedule") else {
             return self.job(entries, file, block, instance);
         };
         // Where something unknown picks among schedules, each of them is a job.
         let mut schedules = vec![entries[index].1.clone()];
-        if let Some(expr) = file.attribute(block, "schedule").filter(|_| schedules[0].known().is_none()) {
+        if let Some((file, expr)) = written.filter(|_| schedules[0].known().is_none()) {
             let (known, others): (Vec<_>, Vec<_>) = evaluator
                 .possible_values(file, expr)
                 .into_iter()
@@ -244,7 +257,7 @@ impl<'a> Walk<'a> {
         }
         let (first, is_settled) =
             (self.scan.jobs.len(), entries[index].1.known().is_some() || is_blank(&entries[index].1));
-        let is_literal = has_literal_schedule(file, block);
+        let is_literal = written.is_some_and(|(_, expr)| matches!(expr.kind, Kind::Verbatim | Kind::Null));
         for schedule in schedules {
             // A variable that defaults to nothing is one that the module's user has to give.
 
@@ -269,11 +282,7 @@ impl<'a> Walk<'a> {
                 matches!(key.as_str(), "schedule" | "time_zone" | "name" | "display_name" | "data_source_id")
             });
         }
-        let overrides = super::file_name(&file.source.path)
-            .split('.')
-            .next()
-            .is_some_and(|stem| stem.ends_with("override"));
-        let data = Data::map(entries, instance.inactive || overrides);
+        let data = Data::map(entries, instance.inactive);
         let service = if block.kind == JOB_RESOURCES[0] { Service::Scheduler } else { Service::BigQuery };
         let place = Place::new(&file.source, block.header.clone());
         let mut draft = resource::read(&data, service, Style::Terraform, place, self.scan);
@@ -294,13 +303,19 @@ fn is_blank(value: &Data) -> bool {
     value.is_null() || value.known() == Some("")
 }
 
-fn has_literal_schedule(file: &File, block: &Block) -> bool {
-    file.attribute(block, "schedule").is_some_and(|expr| matches!(expr.kind, Kind::Verbatim | Kind::Null))
+type Layers<'a> = [(&'a File, &'a Block)];
+
+fn attribute<'a>(layers: &Layers<'a>, name: &str) -> Option<(&'a File, &'a Expr)> {
+    layers.iter().rev().find_map(|&(file, block)| Some((file, file.attribute(block, name)?)))
 }
 
-fn settings<'a>(file: &'a File, block: &'a Block) -> impl Iterator<Item = &'a (Expr, Expr)> {
+/// Of two with one key, the later counts.
+fn settings<'a>(evaluator: &mut Evaluator<'a>, layers: &Layers<'a>) -> Vec<(Traced, Data)> {
     let meta = ["for_each", "count", "depends_on", "lifecycle", "provider", "providers", "source"];
-    block.body.iter().filter(move |(key, _)| !meta.contains(&file.text(key)))
+    let own = |&(file, block): &(&'a File, &'a Block)| {
+        evaluator.object(file, block.body.iter().filter(|(key, _)| !meta.contains(&file.text(key))))
+    };
+    layers.iter().flat_map(own).collect()
 }
 
 /// Gives a value its declared type, which fills in the defaults of `optional(…)` attributes.

@@ -54,7 +54,8 @@ impl<'a> Uses<'a, '_> {
                     }
                 };
                 if !is_understood {
-                    self.protect_all(file, expr, &place);
+                    let own = Place::new(&file.source, key.span());
+                    self.protect_all(file, expr, if block.kind == "variable" { &own } else { &place });
                 }
             }
         }

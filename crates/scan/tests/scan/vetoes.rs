@@ -12,6 +12,7 @@ fn leaves_a_value_that_has_another_use() {
     let table = [
         ("a.sh", SCRIPT, "kubectl create cronjob a --schedule=\"$WHEN\"", "another use"),
         ("a.sh", SCRIPT, "export WHEN", "another use"),
+        ("a.sh", SCRIPT, "set -ea", "another use"),
         ("a.sh", SCRIPT, "echo \"$WHEN job\" | crontab -", "another use"),
         ("a.tf", QUERY, "module \"m\" {\n  source = \"a/b/c\"\n  when = var.at\n}", "uses it too"),
         ("a.tf", QUERY, "locals { a = sha1(var.at) }\noutput \"a\" { value = local.a }", "uses it too"),

@@ -113,7 +113,7 @@ fn setting(row: &Row, json: &Json) -> Result<Value<Setting>, String> {
         }
         (_, Json::String(text)) => row.parse(&text.as_str().into())?,
         (Type::Count | Type::Switch, Json::Number(_) | Json::Bool(_)) => {
-            row.parse(&json.to_string().into())?
+            row.parse(&json.to_string().trim_end_matches(".0").into())?
         }
         _ => Value::Unresolved,
     })

@@ -99,7 +99,7 @@ pub(super) fn in_prose(text: &str) -> Vec<Find<'_>> {
     let words = URL
         .split(text)
         .flat_map(|prose| prose.split(|c: char| !c.is_ascii_alphanumeric() && !"_-+".contains(c)));
-    finds.extend(words.filter(is_key).map(|word| ("key", word)));
+    finds.extend(words.filter(is_key).map(|word| ("random word", word)));
     finds
 }
 
@@ -119,6 +119,17 @@ pub(super) fn in_sql(query: &str) -> Vec<Find<'_>> {
 /// A command's own variables and headers are judged as any others are.
 pub(super) fn in_command(command: &str) -> Vec<Find<'_>> {
     let mut finds = in_prose(command);
+    // Every program has its own flag for a password, so any argument that looks like one counts.
+    let words = URL
+        .split(command)
+        .flat_map(|rest| rest.split(|c: char| c.is_whitespace() || "'\"`/@,:=;|&<>()".contains(c)));
+    let is_password = |word: &&str| {
+        word.contains(char::is_numeric)
+            && word.contains(char::is_uppercase)
+            && !word.contains(['$', '%'])
+            && !is_wordy(word)
+    };
+    finds.extend(words.filter(is_password).map(|word| ("argument", word)));
     for (name, value, _) in assignments(command) {
         let is_variable = name.bytes().all(|byte| !byte.is_ascii_lowercase()) && name.len() > 1;
         if (is_variable || name.starts_with("X-")) && !value.contains('$') {

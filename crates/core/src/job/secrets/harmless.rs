@@ -13,7 +13,7 @@ const OPTION_WORDS: &str = "accept action agent app application batch branch buc
     destination dir directory domain encoding entity env environment event feed field fields file filter folder \
     format frequency function group granularity home host hour hours index instance interval job kind label lang \
     language lc level limit locale location log logname mailfrom mailto market method minutes mode model module \
-    month name namespace offset op operation order origin output page partition path period pipeline platform port \
+    month name namespace offset op operation order origin output page partition path period pgdatabase pghost pgport pguser pipeline platform port \
     prefix priority profile project pythonpath queue range reason region report resource retries schedule schema \
     scope service shell site size sort source stage status step suffix table tag tags target task team template \
     tenant tier timeout timezone topic trigger type tz user v version view week window workflow year zone";
@@ -94,6 +94,8 @@ pub(super) fn is_harmless(name: &str, value: &str) -> bool {
         |token: &str| token.len() <= 2 || lists(PLAIN_VALUES, token) || is_number(token) && token.len() <= 4;
     match () {
         () if is_switch(value) => true,
+        // Only the path of a file that holds the secret.
+        () if value.starts_with('/') && value.contains('.') && is_wordy(value) => true,
         () if names_credential(name) || has_word_of(DOUBTFUL_WORDS) => false,
         () if has_word_of(OPTION_WORDS) => is_wordy(value),
         () => {

@@ -127,7 +127,8 @@ impl Parser<'_> {
             let is_doubtful = |at: &usize| {
                 times[*at].is_short() || !times[*at].is_settled() && later.continues && !is_24_hour
             };
-            let is_backwards = earlier.clause == later.clause
+            let is_backwards = (earlier.clause == later.clause
+                || earlier.time.is_short() && later.time.is_short())
                 && later.time.minute < earlier.time.minute + u32::from(later.ends_range);
             [index, index - 1].into_iter().find(is_doubtful).filter(|_| is_backwards)
         };
@@ -136,7 +137,7 @@ impl Parser<'_> {
             return Err(self.two_readings(&times, doubtful));
         }
 
-        if let Some(bare) = times.iter().find(|time| time.writing == Writing::Hour && !is_24_hour) {
+        for bare in times.iter().filter(|time| time.writing == Writing::Hour && !is_24_hour) {
             let (written, read) = (&self.text[bare.span.clone()], clock(bare.minute));
             self.assumptions.push(format!("`{written}` has no am or pm, so it is read as {read}"));
         }
