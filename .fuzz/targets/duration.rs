@@ -1,6 +1,6 @@
 #![no_main]
 
-use cronvoy_core::duration::{compact, parse, to_seconds};
+use cronvoy_core::schedule::duration::{compact, parse, to_seconds};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(duration) = parse(text) {

@@ -1,7 +1,7 @@
 #![no_main]
 
-use cronvoy_core::command::flags::Prominence;
-use cronvoy_core::command::{Form, Kind, build};
+use cronvoy_core::builder::flags::{Input, Prominence};
+use cronvoy_core::builder::{Form, Kind, build};
 use cronvoy_fuzz::now;
 
 // The first byte picks a builder. Each further line is a byte that picks a flag, and then its value.
@@ -22,6 +22,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             line.next().map(|first| (flags[first as usize % flags.len()].name, line.as_str().into())),
         );
     }
+    form.file = Some(text.as_bytes().to_vec().into())
+        .filter(|_| kind.flags().any(|flag| flag.input == Input::File && form.has(flag.name)));
     let built = build(&form, now());
     assert_eq!(built.text.is_none(), built.findings.iter().any(|finding| finding.is_error()));
     assert!(

@@ -1,7 +1,9 @@
 //! What the targets share.
 
 use chrono::{DateTime, Utc};
-use cronvoy_scan::{Everything, Linter, Settings, Unit};
+use cronvoy_project::lint::{Everything, Linter};
+use cronvoy_project::settings::Settings;
+use cronvoy_scan::Unit;
 
 pub fn now() -> DateTime<Utc> {
     DateTime::from_timestamp(1_798_848_000, 0).unwrap()

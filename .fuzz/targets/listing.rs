@@ -1,8 +1,9 @@
 #![no_main]
 
+use cronvoy_core::job::Value;
+use cronvoy_core::job::compare::compare;
 use cronvoy_core::job::formats::{bq, gcloud, terraform};
 use cronvoy_core::job::secrets::{Secrets, Variables};
-use cronvoy_core::job::{Value, compare::compare};
 use cronvoy_fuzz::now;
 
 // A listing goes all the way to an export.

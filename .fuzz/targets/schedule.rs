@@ -1,12 +1,11 @@
 #![no_main]
 
-use cronvoy_core::convert::{Request, Side, To, approximate};
-use cronvoy_core::explain::explain;
 use cronvoy_core::job::{Field, Job};
-use cronvoy_core::parse::{MAX_LENGTH, parse};
 use cronvoy_core::rules::Context;
-use cronvoy_core::service::Service;
-use cronvoy_core::zone::Zone;
+use cronvoy_core::rules::explain::explain;
+use cronvoy_core::schedule::convert::{Request, Side, To, approximate};
+use cronvoy_core::schedule::parse::{MAX_LENGTH, parse};
+use cronvoy_core::schedule::{Service, Zone};
 use cronvoy_fuzz::{now, pick};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

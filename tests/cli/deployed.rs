@@ -219,7 +219,7 @@ fn cron_yaml_and_a_crontab_become_jobs() {
         [&json!("every monday 09:00"), &json!("Asia/Tokyo"), &json!(2)]
     );
     assert_eq!(
-        cronvoy_core::duration::parse(job["retryConfig"]["minBackoffDuration"].as_str().unwrap())
+        cronvoy_core::schedule::duration::parse(job["retryConfig"]["minBackoffDuration"].as_str().unwrap())
             .unwrap()
             .as_millis(),
         2500

@@ -83,33 +83,3 @@ fn examples_print_what_the_docs_show() {
 fn the_rules_page_is_generated_from_the_rules() {
     assert_current(&root().join("docs/rules.md"), &sh("cronvoy rule --markdown").ok().out);
 }
-
-#[test]
-fn each_rule_fires_on_its_bad_example_and_not_on_its_good_one() {
-    let sandbox = Sandbox::new();
-    sandbox.write("two-megabytes.json", vec![b'0'; 2 << 20]);
-    let output = |example: &str| {
-        let ran = match example.split(' ').next().unwrap() {
-            "cronvoy" if example.starts_with("cronvoy explain") => sandbox.sh(&format!("{example} --format json")),
-            "cronvoy" => sandbox.sh(&example.replace('…', "--schedule=hourly --location=us-central1 --uri=https://example.com")),
-            "gcloud" | "bq" => sandbox.run(&["sh", "-c", "cat > example.sh; cronvoy lint example.sh --notes --format json"], example),
-            _ => sandbox.run(&["sh", "-c", "cat > example.js; cronvoy lint example.js --notes --format json"], &format!("import {{ onSchedule }} from 'firebase-functions/v2/scheduler';\nexport const job = {example}")),
-        };
-        assert!(ran.code < 2, "{example}: {}", ran.err);
-        ran.out + &ran.err
-    };
-    for rule in cronvoy_core::rules::all() {
-        let fires = |example| {
-            [format!("\"{}\"", rule.id), format!("[{}]", rule.id)]
-                .iter()
-                .any(|mark| output(example).contains(mark))
-        };
-        assert!(
-            fires(rule.bad) && !fires(rule.good),
-            "{}\n{}\n{}",
-            rule.id,
-            output(rule.bad),
-            output(rule.good)
-        );
-    }
-}

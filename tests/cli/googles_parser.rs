@@ -1,10 +1,8 @@
 //! cronvoy against the parser and evaluator in Google's Cloud SDK.
 
-use cronvoy_core::convert::{Request, To, convert};
-use cronvoy_core::parse::{DepartureKind, Format, parse};
-use cronvoy_core::schedule::Schedule;
-use cronvoy_core::service::Service;
-use cronvoy_core::zone::Zone;
+use cronvoy_core::schedule::convert::{Request, To, convert};
+use cronvoy_core::schedule::parse::{DepartureKind, Format, parse};
+use cronvoy_core::schedule::{Schedule, Service, Zone};
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
@@ -140,7 +138,7 @@ fn the_same_texts_fit_the_grammar() {
     let texts = draw(text, 3000);
     let theirs = ask_google(texts.iter().map(|text| ((text.clone(), ("UTC", 0)), 0)));
     for (text, theirs) in texts.iter().zip(theirs) {
-        let is_plain = |parsed: cronvoy_core::parse::Parsed| {
+        let is_plain = |parsed: cronvoy_core::schedule::parse::Parsed| {
             let departs =
                 parsed.departures.iter().any(|departure| departure.kind != DepartureKind::AcrossMidnight);
             parsed.format == Format::Groc && !departs && !parsed.schedule.never_runs()

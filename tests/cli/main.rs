@@ -8,9 +8,12 @@ mod diff;
 mod docs;
 mod export;
 mod googles_parser;
+mod layout;
 mod mock;
+mod rules;
 mod schedules;
 mod secrets;
+mod stored;
 mod support;
 mod terraform;
 

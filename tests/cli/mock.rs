@@ -222,7 +222,8 @@ impl State {
 
 fn camel_case(path: &str) -> String {
     let mut words = path.split('_');
-    words.next().unwrap().to_owned() + &words.map(cronvoy_core::words::capitalized).collect::<String>()
+    words.next().unwrap().to_owned()
+        + &words.map(cronvoy_core::schedule::words::capitalized).collect::<String>()
 }
 
 /// Copies the field that a mask names. One that was not sent, or is empty, is cleared.

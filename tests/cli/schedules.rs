@@ -91,7 +91,7 @@ fn control_characters_do_not_reach_the_terminal() {
 #[test]
 fn help_has_examples_that_work() {
     let sandbox = Sandbox::new();
-    let builders = cronvoy_core::command::Kind::ALL.map(|kind| kind.subcommand());
+    let builders = cronvoy_core::builder::Kind::ALL.map(|kind| kind.subcommand());
     for command in ["explain", "next", "convert", "rule"].into_iter().chain(builders) {
         let help = sandbox.cronvoy(command, &["--help"]).ok().out.replace("\\\n", "");
         let examples: Vec<&str> = help.lines().filter(|line| line.starts_with("  cronvoy ")).collect();
@@ -110,5 +110,5 @@ fn completions_and_the_man_page_cover_everything() {
     );
     let page = sh("cronvoy man").ok().out;
     assert!(page.contains("CRONVOY SCHEDULER HTTP") && page.contains("max\\-retry\\-attempts"));
-    assert!(sh("cronvoy --version").ok().out.contains(cronvoy_core::zone::Zone::data_release()));
+    assert!(sh("cronvoy --version").ok().out.contains(cronvoy_core::schedule::Zone::data_release()));
 }

@@ -35,13 +35,13 @@ fn enforces_policy() {
 #[test]
 fn refuses_a_wrong_setting_with_the_cause() {
     let table = [
-        ("exclud = []", "did you mean `exclude`?"),
-        ("[policy]\nminimum_interval = \"5m\"", "did you mean `minimum-interval`?"),
+        ("exclud = []", "expected one of `exclude`"),
+        ("[policy]\nminimum_interval = \"5m\"", "`minimum-interval`"),
         ("[rules]\nwraped-range = \"off\"", "did you mean `wrapped-range`?"),
-        ("[rules]\nwrapped-range = \"warn\"", "\"warning\""),
+        ("[rules]\nwrapped-range = \"warn\"", "`warning`"),
         ("[policy]\ntime-zones = [\"Paris\"]", "not a time zone"),
         ("[policy]\nminimum-interval = \"15\"", "has no unit"),
-        ("exclude = \"a\"", "a list of strings"),
+        ("exclude = \"a\"", "expected a sequence"),
         ("exclude = [", "line 1"),
     ];
     for (config, cause) in table {

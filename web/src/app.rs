@@ -1,24 +1,22 @@
 //! The page's state, and which regions to draw when it changes.
 
 use chrono::{DateTime, Utc};
-use cronvoy_core::command::{self, Built, Kind};
-use cronvoy_core::explain::{Explanation, explain};
-use cronvoy_core::finding::{Finding, Span};
+use cronvoy_core::builder;
+use cronvoy_core::builder::{Built, Kind};
 use cronvoy_core::job::Job;
-use cronvoy_core::parse::{self, CronField};
-use cronvoy_core::rules::{Context, zone::default_zone};
-use cronvoy_core::service::Service;
-use cronvoy_core::words;
-use cronvoy_core::zone::Zone;
+use cronvoy_core::rules::explain::{Explanation, explain};
+use cronvoy_core::rules::{Context, Finding, Rule};
+use cronvoy_core::schedule::parse::CronField;
+use cronvoy_core::schedule::{Span, Zone, parse, words};
 use maud::html;
 use wasm_bindgen::JsValue;
 
 use crate::address::Address;
 use crate::draft::Draft;
 use crate::link::Link;
-use crate::view::{self, editor, findings, form, pictures, report};
+use crate::view::{editor, findings, form, pictures, report};
 use crate::zone_picker::ZonePicker;
-use crate::{dom, examples, year};
+use crate::{dom, examples, view, year};
 
 const FEW_RUNS: usize = 5;
 const MANY_RUNS: usize = 25;
@@ -114,7 +112,7 @@ impl App {
     }
 
     fn show(&mut self, link: Link) {
-        let is_for_bigquery = link.service == Service::BigQuery;
+        let is_for_bigquery = link.service.is_utc_only();
         if link.service != self.link.service && is_for_bigquery == self.draft.kind.is_scheduler() {
             self.draft.choose(if is_for_bigquery { Kind::Query } else { Kind::Http });
             self.draw_form();
@@ -165,7 +163,7 @@ impl App {
         let run_count = if self.shows_many_runs { MANY_RUNS } else { FEW_RUNS };
         self.report = explain(&context, run_count, self.own_zone.as_ref());
         // The runs already say which zone they are in.
-        self.report.findings.retain(|finding| finding.rule != default_zone::RULE.id);
+        self.report.findings.retain(|finding| finding.rule != Rule::DefaultZone);
         self.fields = match context.parsed() {
             Some(parsed) => parsed.fields.iter().flatten().cloned().collect(),
             None => Some(parse::cron_fields(schedule)).filter(|fields| fields.len() <= 5).unwrap_or_default(),
@@ -236,7 +234,7 @@ impl App {
     }
 
     pub fn draw_command(&mut self) {
-        self.built = command::build(&self.draft.form(&self.link), now());
+        self.built = builder::build(&self.draft.form(&self.link), now());
         for flag in self.draft.flags() {
             let is_here = |finding: &&Finding| {
                 self.draft.flag_for(finding.field).is_some_and(|place| place.name == flag.name)

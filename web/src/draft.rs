@@ -1,7 +1,7 @@
 //! What has been typed into the command forms. It lives in memory only, never in the link or in storage.
 
-use cronvoy_core::command::flags::{Flag, Input, Prominence};
-use cronvoy_core::command::{Form, Kind};
+use cronvoy_core::builder::flags::{Flag, Input, Prominence};
+use cronvoy_core::builder::{Form, Kind};
 use cronvoy_core::job::Field;
 
 use crate::link::Link;

@@ -2,11 +2,10 @@
 
 use std::cell::RefCell;
 
-use cronvoy_core::command::Kind;
-use cronvoy_core::command::flags::Input;
-use cronvoy_core::parse::CronField;
-use cronvoy_core::service::Service;
-use cronvoy_core::zone::Zone;
+use cronvoy_core::builder::Kind;
+use cronvoy_core::builder::flags::Input;
+use cronvoy_core::schedule::parse::CronField;
+use cronvoy_core::schedule::{Service, Zone};
 use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
 use gloo::timers::callback::{Interval, Timeout};
 use gloo::utils::window;
@@ -14,11 +13,11 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Element, Event, HtmlInputElement, KeyboardEvent};
 
 use crate::address::Address;
-use crate::app::{self, App};
-use crate::dom::{self, Control};
+use crate::app::App;
+use crate::dom::Control;
 use crate::draft::Output;
-use crate::examples;
 use crate::view::form;
+use crate::{app, dom, examples};
 
 /// A pause in typing this long updates the address and speaks the result.
 const PAUSE_MS: u32 = 400;

@@ -71,15 +71,15 @@ pub fn random(mut below: impl FnMut(usize) -> usize) -> String {
 #[cfg(test)]
 mod tests {
     use chrono::DateTime;
-    use cronvoy_core::finding::Severity;
     use cronvoy_core::job::Job;
     use cronvoy_core::rules;
-    use cronvoy_core::service::Service;
+    use cronvoy_core::rules::Severity;
+    use cronvoy_core::schedule::Service;
     use wasm_bindgen_test::wasm_bindgen_test;
 
     use super::*;
 
-    fn problems(schedule: &str) -> Vec<cronvoy_core::finding::Finding> {
+    fn problems(schedule: &str) -> Vec<cronvoy_core::rules::Finding> {
         let job = Job::bare(schedule, Some("UTC"), Service::Scheduler);
         rules::check(&job, DateTime::from_timestamp(1_800_000_000, 0).unwrap())
     }
@@ -91,7 +91,9 @@ mod tests {
                 let findings = problems(schedule);
                 match group {
                     "Common mistakes" => assert!(!findings.is_empty(), "{schedule}"),
-                    "Plain English" => assert!(findings.iter().all(rules::is_about_spelling), "{schedule}"),
+                    "Plain English" => {
+                        assert!(findings.iter().all(|finding| finding.rule.is_about_spelling()), "{schedule}")
+                    }
                     _ => assert_eq!(findings, [], "{schedule}"),
                 }
             }

@@ -11,10 +11,8 @@ mod view;
 mod year;
 mod zone_picker;
 
-use cronvoy_core::parse::parse;
-use cronvoy_core::sentence;
-use cronvoy_core::service::Service;
-use cronvoy_core::zone::Zone;
+use cronvoy_core::schedule::parse::parse;
+use cronvoy_core::schedule::{Service, Zone, sentence};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 

@@ -2,7 +2,7 @@
 //!
 //! People keep these links, so whatever one release writes, every later one must read the same way.
 
-use cronvoy_core::service::Service;
+use cronvoy_core::schedule::Service;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 /// Leaves cron's punctuation readable. `_` is escaped, because a bare one stands for a space.

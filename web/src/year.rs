@@ -48,9 +48,8 @@ fn run_days(timing: Timing<'_>, now: i64) -> impl Iterator<Item = i32> {
 
 #[cfg(test)]
 mod tests {
-    use cronvoy_core::parse::parse;
-    use cronvoy_core::service::Service;
-    use cronvoy_core::zone::Zone;
+    use cronvoy_core::schedule::parse::parse;
+    use cronvoy_core::schedule::{Service, Zone};
     use wasm_bindgen_test::wasm_bindgen_test;
 
     use super::*;

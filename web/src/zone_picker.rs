@@ -1,7 +1,7 @@
 //! The list of zones that opens under the zone input.
 
-use cronvoy_core::words;
-use cronvoy_core::zone::{Zone, names};
+use cronvoy_core::schedule::zone::names;
+use cronvoy_core::schedule::{Zone, words};
 use maud::html;
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 

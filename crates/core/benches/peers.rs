@@ -6,11 +6,9 @@ use std::time::{Duration, Instant};
 
 use chrono::{DateTime, TimeDelta, Utc};
 use chrono_tz::America::New_York;
-use cronvoy_core::parse::{Parsed, parse};
-use cronvoy_core::schedule::Run;
-use cronvoy_core::sentence::describe;
-use cronvoy_core::service::Service;
-use cronvoy_core::zone::Zone;
+use cronvoy_core::schedule::parse::{Parsed, parse};
+use cronvoy_core::schedule::sentence::describe;
+use cronvoy_core::schedule::{Run, Service, Zone};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::ValueTree;

@@ -2,10 +2,11 @@
 
 mod support;
 
-use cronvoy_core::convert::{Conversion, Fidelity, NoEquivalent, Request, Side, To, approximate, convert};
-use cronvoy_core::parse::Stance;
-use cronvoy_core::service::Service;
-use cronvoy_core::zone::Zone;
+use cronvoy_core::schedule::convert::{
+    Conversion, Fidelity, NoEquivalent, Request, Side, To, approximate, convert,
+};
+use cronvoy_core::schedule::parse::{Format, Stance};
+use cronvoy_core::schedule::{Service, Zone};
 use proptest::prelude::*;
 use proptest::sample::select;
 use support::*;
@@ -113,10 +114,18 @@ fn no_equivalent_and_the_nearest() {
         ),
         ("0 6 * * *", To::Groc, FROM_BERLIN, "drift", Side::Later, "every day 05:00"),
         ("0 6 1 * *", To::Cron, FROM_TOKYO, "last day of each month", Side::Later, "0 0 1 * *"),
-        ("30 2 * * *", To::Cron, ["America/New_York", "America/Chicago"], "", Side::Nearest, "30 1 * * *"),
+        (
+            "30 2 * * *",
+            To::Cron,
+            ["America/New_York", "America/Chicago"],
+            "skip or repeat different times",
+            Side::Nearest,
+            "30 1 * * *",
+        ),
     ];
     for (text, to, zones, reason, side, nearest) in table {
-        assert!(converted(text, to, zones, None).unwrap_err().reason.contains(reason), "{text}");
+        let given = converted(text, to, zones, None).unwrap_err().reason;
+        assert!(given.contains(reason), "{text}: {given}");
         let conversion = converted(text, to, zones, Some(side)).unwrap();
         assert_eq!(
             (conversion.lines.join(" | ").as_str(), conversion.fidelity),
@@ -139,6 +148,10 @@ proptest! {
     ) {
         let to_zone = moved_to.map_or(zone, |(name, _)| name);
         let result = converted(&sample.text, to, [zone, to_zone], None);
+        // Cron can say any calendar that it gave, and Google's format any of its own schedules, in the same zone.
+        let is_own_format = read(&sample.text).format == if to == To::Cron { Format::Cron } else { Format::Groc };
+        let is_plain = read(&sample.text).departures.is_empty() && !read(&sample.text).schedule.never_runs();
+        prop_assert!(result.is_ok() || !(is_own_format && is_plain && to_zone == zone), "{:?}", result);
         prop_assume!(result.is_ok());
         let conversion = result.unwrap();
         prop_assert!(conversion.fidelity == Fidelity::Exact && conversion.lines.len() <= 12);
@@ -176,4 +189,16 @@ proptest! {
         let lines = converted(&sample.text, To::Cron, UTC, None).unwrap().lines;
         prop_assert!(lines.len() == 1 && read(&lines[0]).schedule == read(&sample.text).schedule, "{:?}", lines);
     }
+}
+
+#[test]
+fn most_ordinary_schedules_convert() {
+    use proptest::strategy::ValueTree;
+    let mut runner = proptest::test_runner::TestRunner::deterministic();
+    let texts: Vec<String> =
+        (0..400).map(|_| anchored().new_tree(&mut runner).unwrap().current().text).collect();
+    let exact = |to, zones| texts.iter().filter(|text| converted(text, to, zones, None).is_ok()).count();
+    let counts =
+        [exact(To::Cron, UTC), exact(To::Groc, UTC), exact(To::Cron, FROM_TOKYO), exact(To::Groc, NEW_YORK)];
+    assert!(counts.iter().zip([370, 295, 335, 270]).all(|(count, least)| *count >= least), "{counts:?}");
 }

@@ -2,8 +2,8 @@
 
 mod support;
 
-use cronvoy_core::parse::parse;
-use cronvoy_core::service::Service;
+use cronvoy_core::schedule::Service;
+use cronvoy_core::schedule::parse::parse;
 use proptest::prelude::*;
 use support::*;
 

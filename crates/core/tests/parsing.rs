@@ -2,8 +2,8 @@
 
 mod support;
 
-use cronvoy_core::parse::{Format, Stance, parse, parse_as};
-use cronvoy_core::service::Service;
+use cronvoy_core::schedule::Service;
+use cronvoy_core::schedule::parse::{Format, Stance, parse, parse_as};
 use proptest::prelude::*;
 use support::*;
 

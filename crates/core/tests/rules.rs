@@ -4,13 +4,13 @@ mod support;
 
 use std::time::Duration;
 
-use cronvoy_core::finding::{Finding, Severity, Severity::*};
 use cronvoy_core::job::Job;
 use cronvoy_core::job::retry::Policy;
-use cronvoy_core::rules::{Context, check};
-use cronvoy_core::schedule::Timing;
-use cronvoy_core::service::Service::{self, *};
-use cronvoy_core::zone::{Zone, names};
+use cronvoy_core::rules::Severity::*;
+use cronvoy_core::rules::{Context, Finding, Severity, check};
+use cronvoy_core::schedule::Service::*;
+use cronvoy_core::schedule::zone::names;
+use cronvoy_core::schedule::{Service, Timing, Zone};
 use proptest::prelude::*;
 use support::*;
 
@@ -143,8 +143,10 @@ fn mistakes() {
     ];
     for (text, zone, service, rule, severity, answer) in table {
         let all = findings(text, zone, *service);
-        let finding =
-            all.iter().find(|finding| finding.rule == *rule).unwrap_or_else(|| panic!("{text}: {all:#?}"));
+        let finding = all
+            .iter()
+            .find(|finding| finding.rule.id() == *rule)
+            .unwrap_or_else(|| panic!("{text}: {all:#?}"));
         let fix = finding.fix.as_ref().map(|fix| (fix.value.as_str(), fix.safe));
         let is_right = match answer {
             Safe(value) => fix == Some((value, true)),
@@ -193,8 +195,11 @@ fn first_generation_firebase_runs_on_los_angeles_time() {
 #[test]
 fn a_utc_schedule_shows_both_local_times() {
     let job = Job::bare("0 8 * * *", None, Scheduler);
-    let report =
-        cronvoy_core::explain::explain(&Context::new(&job, now()), 1, Zone::get("Europe/Berlin").as_ref());
+    let report = cronvoy_core::rules::explain::explain(
+        &Context::new(&job, now()),
+        1,
+        Zone::get("Europe/Berlin").as_ref(),
+    );
     assert!(report.local_time.unwrap().ends_with("09:00 in winter and 10:00 in summer (from 28 March 2027)"));
 }
 
@@ -259,14 +264,14 @@ proptest! {
         for finding in findings(&sample.text, zone, service) {
             if let Some(fix) = finding.fix.filter(|fix| fix.safe) {
                 let (zone_rules, from) = (Zone::get(zone).unwrap(), from.max(now().timestamp()));
-                let read = |text: &str| cronvoy_core::parse::parse(text, service).unwrap();
+                let read = |text: &str| cronvoy_core::schedule::parse::parse(text, service).unwrap();
                 let policy = read(&sample.text).policy;
                 let listed = |text: &str| {
                     let timing = Timing { schedule: &read(text).schedule, zone: &zone_rules, policy };
                     timing.runs_after(from).take(200).collect::<Vec<_>>()
                 };
                 prop_assert_eq!(listed(&fix.value), listed(&sample.text), "{}", fix.value);
-                prop_assert!(findings(&fix.value, zone, service).iter().all(|after| after.rule != finding.rule));
+                prop_assert!(findings(&fix.value, zone, service).iter().all(|after| after.rule.id() != finding.rule.id()));
             }
         }
     }

@@ -3,11 +3,11 @@
 mod support;
 
 use chrono::{DateTime, Offset, TimeZone};
-use cronvoy_core::cadence::Cadence;
-use cronvoy_core::explain::rfc3339;
-use cronvoy_core::parse::parse;
-use cronvoy_core::service::Service;
-use cronvoy_core::zone::{Zone, names};
+use cronvoy_core::rules::explain::rfc3339;
+use cronvoy_core::schedule::cadence::Cadence;
+use cronvoy_core::schedule::parse::parse;
+use cronvoy_core::schedule::zone::names;
+use cronvoy_core::schedule::{Service, Zone};
 use proptest::prelude::*;
 use support::*;
 
@@ -24,6 +24,7 @@ proptest! {
     fn do_not_depend_on_where_the_search_starts(sample in anchored(), (zone, from) in zone_and_start(), service in prop::sample::select(&Service::ALL[..])) {
         let (parsed, zone) = (parse(&sample.text, service).unwrap(), Zone::get(zone).unwrap());
         let listed: Vec<_> = parsed.timing(&zone).runs_after(from).take(150).collect();
+        prop_assert_eq!(listed.len(), if parsed.schedule.never_runs() { 0 } else { 150 });
         for pair in listed.windows(2) {
             prop_assert!(pair[0].timestamp < pair[1].timestamp);
             prop_assert_eq!(parsed.timing(&zone).next_after(pair[0].timestamp), Some(pair[1]));
@@ -38,8 +39,17 @@ proptest! {
         prop_assume!(fields[2] == "*" || fields[4] == "*" || !(fields[2].starts_with('*') || fields[4].starts_with('*')));
         let peer: croner::Cron = sample.text.parse().unwrap();
         let ours: Vec<i64> = read(&sample.text).timing(&Zone::utc()).runs_after(from).take(30).map(|run| run.timestamp).collect();
-        let theirs = peer.iter_after(DateTime::from_timestamp(from, 0).unwrap()).take(ours.len());
+        let theirs = peer.iter_after(DateTime::from_timestamp(from, 0).unwrap()).take(30);
         prop_assert_eq!(&ours, &theirs.map(|run| run.timestamp()).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn quartz_agrees_with_the_cron_crate(sample in cron(), weekday in "[1-7]|[1-3]-[4-7]|[1-7]/[1-3]|TUES|THURS|MON-FRI", (_, from) in zone_and_start()) {
+        let fields: Vec<&str> = sample.text.split(' ').collect();
+        let text = format!("0 {} {} ? {} {weekday}", fields[0], fields[1], fields[3]);
+        let from = DateTime::from_timestamp(from, 0).unwrap();
+        let (ours, theirs): (cronvoy_core::Schedule, cron::Schedule) = (text.parse().unwrap(), text.parse().unwrap());
+        prop_assert!(ours.runs_after(from).take(30).eq(theirs.after(&from).take(30)), "{}", text);
     }
 
     #[test]

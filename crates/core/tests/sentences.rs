@@ -2,10 +2,9 @@
 
 mod support;
 
-use cronvoy_core::parse::{CronField, Format, parse};
-use cronvoy_core::schedule::Schedule;
-use cronvoy_core::sentence::{describe, describe_with_marks};
-use cronvoy_core::service::Service;
+use cronvoy_core::schedule::parse::{CronField, Format, parse};
+use cronvoy_core::schedule::sentence::{describe, describe_with_marks};
+use cronvoy_core::schedule::{Schedule, Service};
 use proptest::prelude::*;
 use support::*;
 

@@ -1,11 +1,11 @@
 //! The command, and what to know before running it.
 
-use cronvoy_core::command::flags::Flag;
-use cronvoy_core::command::{Built, Summary};
-use cronvoy_core::finding::Finding;
+use cronvoy_core::builder::flags::Flag;
+use cronvoy_core::builder::{Built, Summary};
+use cronvoy_core::rules::Finding;
 use maud::{Markup, html};
 
-use super::{copyable, findings, form, prose, prose_about, report, timeline};
+use super::{copyable, findings, form, prose, report, timeline};
 use crate::draft::Draft;
 
 pub fn text(built: &Built, draft: &Draft) -> Markup {
@@ -49,11 +49,11 @@ pub fn summary(built: &Built, draft: &Draft, shown_above: &[Finding]) -> Markup 
                 button.fix data-action="choice" data-value=(choice.description) { "Use this" }
             }
         }
-        @if let Some(summary) = &built.summary { (facts(summary, draft)) }
+        @if let Some(summary) = &built.summary { (facts(summary)) }
     }
 }
 
-fn facts(summary: &Summary, draft: &Draft) -> Markup {
+fn facts(summary: &Summary) -> Markup {
     html! {
         h3 { "It will run" }
         p { (summary.sentence) " (" (summary.time_zone) ")" }
@@ -67,7 +67,7 @@ fn facts(summary: &Summary, draft: &Draft) -> Markup {
         @if let Some(retries) = &summary.retries { h3 { "Retries" } (timeline::draw(retries)) }
         @if !summary.remarks.is_empty() {
             h3 { "Good to know" }
-            ul.lines { @for remark in &summary.remarks { li { (prose_about(remark, Some(draft))) } } }
+            ul.lines { @for remark in &summary.remarks { li { (prose(remark)) } } }
         }
         @if let Some(command) = &summary.try_once { h3 { "Try it once" } (copyable(command)) }
     }

@@ -1,11 +1,12 @@
 //! The sentence, the input's underlines and the labels of cron's fields.
 
-use cronvoy_core::convert::{Fidelity, To};
-use cronvoy_core::explain::Explanation;
-use cronvoy_core::finding::{Finding, Span};
 use cronvoy_core::job::Field;
-use cronvoy_core::parse::{self, CronField, MAX_LENGTH};
-use cronvoy_core::words::{self, capitalized};
+use cronvoy_core::rules::Finding;
+use cronvoy_core::rules::explain::Explanation;
+use cronvoy_core::schedule::convert::{Fidelity, To};
+use cronvoy_core::schedule::parse::{CronField, MAX_LENGTH};
+use cronvoy_core::schedule::words::capitalized;
+use cronvoy_core::schedule::{Span, parse, words};
 use maud::{Markup, html};
 
 use super::findings::tone;

@@ -1,15 +1,15 @@
 //! Errors, warnings and notes, each with its one-click fix.
 
-use cronvoy_core::explain::Explanation;
-use cronvoy_core::finding::Finding;
 use cronvoy_core::job::Field;
-use cronvoy_core::parse::Format;
-use cronvoy_core::rules::is_about_spelling;
-use cronvoy_core::words::{self, capitalized};
+use cronvoy_core::rules::explain::Explanation;
+use cronvoy_core::rules::{Finding, Remedy};
+use cronvoy_core::schedule::parse::Format;
+use cronvoy_core::schedule::words;
+use cronvoy_core::schedule::words::capitalized;
 use maud::{Markup, html};
 
-use super::prose_about;
-use crate::draft::Draft;
+use super::{form, prose};
+use crate::draft::{Draft, Output};
 
 const TIP: &str = "tip";
 
@@ -17,7 +17,7 @@ const TIP: &str = "tip";
 pub fn tone(finding: &Finding, format: Option<Format>) -> &'static str {
     let is_translation = format == Some(Format::PlainEnglish)
         && finding.field == Field::Schedule
-        && is_about_spelling(finding);
+        && finding.rule.is_about_spelling();
     if is_translation && finding.fix.is_some() { TIP } else { finding.severity.id() }
 }
 
@@ -33,35 +33,55 @@ pub fn of_schedule(report: &Explanation, unknown_service: Option<&str>) -> Marku
     html! {
         @if let Some(name) = unknown_service {
             @let message = format!("the link names the service {}, which this page does not know", words::quoted(name));
-            (card("warning", &message, Some(&format!("this is how {} reads it", report.service)), html! {}, None))
+            (card("warning", &message, Some(prose(&format!("this is how {} reads it", report.service))), html! {}))
         }
         @for finding in report.findings.iter().filter(|_| !is_blank) {
             @let tone = tone(finding, report.format);
             @if let (TIP, Some(fix)) = (tone, &finding.fix) {
                 @let message = format!("write it this way for {}", report.service);
                 @let caveat = finding.help.as_deref().filter(|help| !help.ends_with(&words::quoted(&fix.value)));
-                (card(tone, &message, caveat, fix_button(finding, None), None))
+                (card(tone, &message, caveat.map(prose), fix_button(finding, None)))
             } @else {
-                (card(tone, &finding.message, finding.help.as_deref(), fix_button(finding, None), None))
+                (card(tone, &finding.message, help(finding, None), fix_button(finding, None)))
             }
         }
         @if report.findings.is_empty() && unknown_service.is_none() {
-            p.all-clear { "No problems found for " (report.service.title()) }
+            p.all-clear { "No problems found for " (report.service.to_string()) }
         }
     }
 }
 
 pub fn in_form(finding: &Finding, draft: &Draft) -> Markup {
     let fix = fix_button(finding, Some(draft));
-    card(finding.severity.id(), &finding.message, finding.help.as_deref(), fix, Some(draft))
+    card(finding.severity.id(), &finding.message, help(finding, Some(draft)), fix)
 }
 
-fn card(tone: &str, message: &str, help: Option<&str>, fix: Markup, draft: Option<&Draft>) -> Markup {
+/// What to do, in terms of the page's own controls where it has them.
+fn help(finding: &Finding, draft: Option<&Draft>) -> Option<Markup> {
+    Some(match (finding.remedy, draft) {
+        (Some(Remedy::Give(names)), Some(draft)) if names.iter().any(|name| draft.flag(name).is_some()) => {
+            html! {
+                @for (index, flag) in names.iter().filter_map(|name| draft.flag(name)).enumerate() {
+                    (if index == 0 { "Set " } else { " or " }) (form::link_to(flag))
+                }
+            }
+        }
+        (Some(Remedy::Terraform), _) => html! {
+            "Use " button.link data-action="output" data-value=(Output::Terraform.id()) { "Terraform" }
+        },
+        (Some(Remedy::ThroughScheduler(aim)), _) => {
+            html! { "To " (aim) ", choose Cloud Scheduler's BigQuery job" }
+        }
+        _ => prose(finding.help.as_ref()?),
+    })
+}
+
+fn card(tone: &str, message: &str, help: Option<Markup>, fix: Markup) -> Markup {
     html! {
         div class={ "finding " (tone) } {
             div {
-                p { b.tone { (capitalized(tone)) } " " (prose_about(message, draft)) }
-                @if let Some(help) = help { p.help { (prose_about(help, draft)) } }
+                p { b.tone { (capitalized(tone)) } " " (prose(message)) }
+                @if let Some(help) = help { p.help { (help) } }
             }
             (fix)
         }

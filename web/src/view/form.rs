@@ -1,7 +1,7 @@
 //! The command forms, made from the same tables as the CLI's flags.
 
-use cronvoy_core::command::Kind;
-use cronvoy_core::command::flags::{Flag, Input, Prominence};
+use cronvoy_core::builder::Kind;
+use cronvoy_core::builder::flags::{Flag, Input, Prominence};
 use maud::{Markup, html};
 
 use crate::draft::{Draft, Output};

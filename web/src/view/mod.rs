@@ -8,15 +8,14 @@ pub mod pictures;
 pub mod report;
 mod timeline;
 
-use cronvoy_core::service::Service;
-use cronvoy_core::words::capitalized;
+use cronvoy_core::schedule::Service;
+use cronvoy_core::schedule::words::capitalized;
 use maud::{Markup, html};
 
-use crate::draft::{Draft, Output};
 use crate::examples::GROUPS;
 
 pub fn service_options() -> Markup {
-    html! { @for service in Service::ALL { option value=(service.id()) { (service.title()) } } }
+    html! { @for service in Service::ALL { option value=(service.id()) { (service.to_string()) } } }
 }
 
 pub fn examples() -> Markup {
@@ -34,27 +33,13 @@ pub fn examples() -> Markup {
 
 /// One of the core's messages, with its `quoted` parts set as code.
 fn prose(text: &str) -> Markup {
-    prose_about(text, None)
-}
-
-/// The same, where a flag that the message names is a field of the form, and leads there.
-fn prose_about(text: &str, draft: Option<&Draft>) -> Markup {
-    let quoted = |part: &str| match (draft, part.strip_prefix("--")) {
-        (Some(_), Some("as terraform")) => {
-            html! { button.link data-action="output" data-value=(Output::Terraform.id()) { "Terraform" } }
-        }
-        (Some(draft), Some(name)) if draft.flag(name).is_some() => {
-            html! { @if let Some(flag) = draft.flag(name) { (form::link_to(flag)) } }
-        }
-        _ => html! { code { (part) } },
-    };
     let text = capitalized(text);
     // An odd backtick is the visitor's own, and there is no telling which.
     let is_paired = text.bytes().filter(|byte| *byte == b'`').count() % 2 == 0;
     html! {
         @if is_paired {
             @for (index, part) in text.split('`').enumerate() {
-                @if index % 2 == 1 { (quoted(part)) } @else { (part) }
+                @if index % 2 == 1 { code { (part) } } @else { (part) }
             }
         } @else { (text) }
     }

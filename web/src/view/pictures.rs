@@ -1,12 +1,12 @@
 //! When a schedule runs: the hours of a day, and the days of the next twelve months.
 
 use chrono::Datelike;
-use cronvoy_core::clock_changes::{ClockChange, Effect};
-use cronvoy_core::schedule::{DAY, MONTH_NAMES, Run, Schedule, Times, Timing, clock};
-use cronvoy_core::{sentence, words};
+use cronvoy_core::schedule::clock_changes::{ClockChange, Effect};
+use cronvoy_core::schedule::{DAY, MONTH_NAMES, Run, Schedule, Times, Timing, clock, sentence, words};
 use maud::{Markup, html};
 
-use crate::year::{self, Month};
+use crate::year;
+use crate::year::Month;
 
 pub fn hours(timing: Timing<'_>, now: i64) -> Markup {
     let Some(calendars) = timing.schedule.wall_clock() else {

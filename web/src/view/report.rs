@@ -1,10 +1,8 @@
 //! Next runs, verdicts, other formats and cadence.
 
-use cronvoy_core::convert::{Fidelity, To};
-use cronvoy_core::explain::{Explanation, Status};
-use cronvoy_core::schedule::{DAY, Run};
-use cronvoy_core::words;
-use cronvoy_core::zone::Zone;
+use cronvoy_core::rules::explain::{Explanation, Status};
+use cronvoy_core::schedule::convert::{Fidelity, To};
+use cronvoy_core::schedule::{DAY, Run, Zone, words};
 use maud::{Markup, html};
 
 use super::{copyable, lines, prose};
@@ -72,7 +70,7 @@ pub fn verdicts(report: &Explanation) -> Markup {
             };
             li {
                 div.verdict {
-                    b { (verdict.service.title()) } " "
+                    b { (verdict.service.to_string()) } " "
                     span class={ "badge " (tone) } { (verdict.status.in_words()) }
                 }
                 @for line in &verdict.write { (copyable(line)) }

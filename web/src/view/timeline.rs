@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use cronvoy_core::command::Timeline;
-use cronvoy_core::duration::compact;
+use cronvoy_core::builder::Timeline;
+use cronvoy_core::schedule::duration::compact;
 use maud::{Markup, html};
 
 use super::lines;

@@ -6,10 +6,9 @@ use chrono::{DateTime, Utc};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::{Address, Field, Job, Row, Setting, Target, Text, Type, Value, google};
-use crate::convert::compare::{first_difference, horizon};
-use crate::parse::parse;
-use crate::words;
-use crate::zone::Zone;
+use crate::schedule::convert::compare::{first_difference, horizon};
+use crate::schedule::parse::parse;
+use crate::schedule::{Zone, words};
 
 /// One setting, or one pair of a setting, that differs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,7 +50,7 @@ pub struct Comparison {
 ///
 /// ```
 /// use cronvoy_core::job::{Field, Job, Target, compare::compare};
-/// use cronvoy_core::service::Service;
+/// use crate::schedule::Service;
 ///
 /// let job = |schedule, zone| Job { target: Target::Http, ..Job::bare(schedule, zone, Service::Scheduler) };
 /// let (wanted, found) = (job("0 9 * * MON", Some("Europe/Berlin")), job("every monday 09:00", None));

@@ -4,10 +4,13 @@ mod address;
 pub mod compare;
 pub mod formats;
 pub mod google;
+#[doc(hidden)]
 pub mod retry;
 mod schema;
 pub mod secrets;
+#[doc(hidden)]
 pub mod sql;
+#[doc(hidden)]
 pub mod table_template;
 mod text;
 mod value;
@@ -21,7 +24,7 @@ pub use schema::{Field, Row, Secrecy, Spelling, Type};
 pub use text::{Part, Text};
 pub use value::{Body, Pair, Setting, Value};
 
-use crate::service::Service;
+use crate::schedule::Service;
 
 /// A job as someone wrote it, right or wrong: the rules judge it. Each setting has a [`Row`] in the schema,
 /// which says which targets it belongs to; on any other it means nothing.

@@ -127,12 +127,12 @@ impl Policy {
     /// `5s, 15s and 35s`: when the retries come if each attempt fails at once.
     pub fn starts_in_words(self) -> String {
         let starts: Vec<String> =
-            self.starts(Duration::ZERO).into_iter().map(crate::duration::compact).collect();
+            self.starts(Duration::ZERO).into_iter().map(crate::schedule::duration::compact).collect();
         match &starts[..] {
             [first @ .., last] if starts.len() > 8 => {
                 format!("{}, and so on to {last}", first[..5].join(", "))
             }
-            _ => crate::words::join(&starts, "and"),
+            _ => crate::schedule::words::join(&starts, "and"),
         }
     }
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Target::{AppEngine, Command, Http, PubSub, Transfer, Unknown};
 use super::value::Stored;
 use super::{Body, Job, Setting, Target, Text, Value};
-use crate::{duration, words};
+use crate::schedule::{duration, words};
 
 /// All that is known of one setting.
 #[derive(Debug)]
@@ -21,6 +21,8 @@ pub struct Row {
     pub default: &'static str,
     /// Where in it a secret may be.
     pub secrecy: Secrecy,
+    /// Its form field's label, an example and its help, if the builders offer it under the client's flag.
+    pub(crate) offer: Option<[&'static str; 3]>,
     spellings: &'static [Spelling],
     /// Where the REST API has it, if not only at Terraform's path in camel case. The first one set counts.
     rest: Option<&'static [&'static str]>,
@@ -74,6 +76,7 @@ pub enum Secrecy {
     Payload,
 }
 
+const ACCOUNT: &str = "scheduler@my-project.iam.gserviceaccount.com";
 const ALL: &[Target] = &[Http, AppEngine, PubSub, Unknown, Transfer, Command];
 const SCHEDULER: &[Target] = &[Http, AppEngine, PubSub, Unknown];
 /// App Engine takes the first five.
@@ -81,7 +84,7 @@ pub(crate) const METHODS: &[&str] = &["POST", "GET", "HEAD", "PUT", "DELETE", "P
 
 macro_rules! schema {
     (
-        settings { $($field:ident $label:literal $slot:ident: $row:expr, $([$targets:expr, $flag:literal, $path:literal])*;)* }
+        settings { $($field:ident $label:literal $slot:ident: $row:expr, $([$targets:expr, $flag:literal, $path:literal])* $(=> $offer:expr)?;)* }
         places { $($(#[$doc:meta])* $place:ident,)* }
     ) => {
         /// Names a setting, so that a finding can be shown at its place in a file or a form.
@@ -96,6 +99,7 @@ macro_rules! schema {
         static ROWS: &[Row] = &[$(Row {
             field: Field::$field,
             label: $label,
+            $(offer: Some($offer),)?
             spellings: &[$(Spelling { targets: $targets, flag: $flag, terraform: $path }),*],
             ..$row
         }),*];
@@ -121,73 +125,104 @@ macro_rules! schema {
 }
 
 // Each row: the field, its label, its place in `Job`, its type, and then [targets, flag, Terraform's path].
+// After `=>` come a form field's label, an example and the help, which make the builders offer it.
 // Commands and resources are written in this order.
 schema! {
     settings {
         Name "name" name: NAME, [SCHEDULER, "", "name"] [&[Transfer], "display_name", "display_name"];
-        Project "project" project: NAME.rest(&[]), [SCHEDULER, "project", "project"] [&[Transfer], "project_id", "project"];
-        Location "location" location: TEXT.rest(&[]), [SCHEDULER, "location", "region"] [&[Transfer], "location", "location"];
+        Project "project" project: NAME.rest(&[]), [SCHEDULER, "project", "project"] [&[Transfer], "project_id", "project"]
+            => ["Project", "my-project", "The project [default: the client's]"];
+        Location "location" location: TEXT.rest(&[]), [SCHEDULER, "location", "region"] [&[Transfer], "location", "location"]
+            => ["Location", "us-central1", "The Cloud Scheduler region"];
         DataSource "data source" data_source: TEXT, [&[Transfer], "data_source", "data_source_id"];
         Schedule "schedule" schedule: TEXT.rest(&["scheduleOptionsV2.timeBasedSchedule.schedule", "schedule"]),
-            [ALL, "schedule", "schedule"];
-        TimeZone "time zone" time_zone: TEXT.default("Etc/UTC"), [SCHEDULER, "time-zone", "time_zone"] [&[Command], "", ""];
-        Description "description" description: TEXT.secrecy(Secrecy::Prose), [SCHEDULER, "description", "description"];
+            [ALL, "schedule", "schedule"]
+            => ["Schedule", "0 9 * * 1-5", "Cron, Google's format or plain English"];
+        TimeZone "time zone" time_zone: TEXT.default("Etc/UTC"), [SCHEDULER, "time-zone", "time_zone"] [&[Command], "", ""]
+            => ["Time zone", "Europe/Berlin", "The zone that the times are in [default: UTC]"];
+        Description "description" description: TEXT.secrecy(Secrecy::Prose), [SCHEDULER, "description", "description"]
+            => ["Description", "Nightly sync", "One line about the job"];
         Paused "paused" paused: SWITCH, [SCHEDULER, "", "paused"] [&[Transfer], "", "disabled"];
         Fault "state" fault: TEXT, [SCHEDULER, "", ""];
 
         Uri "address" uri: ADDRESS.default("/"),
-            [&[Http], "uri", "http_target.uri"] [&[AppEngine], "relative-url", "app_engine_http_target.relative_uri"];
+            [&[Http], "uri", "http_target.uri"] [&[AppEngine], "relative-url", "app_engine_http_target.relative_uri"]
+            => ["URL", "https://example.com/sync", "The address to call"];
         AppService "service" app_service: NAME.default("default"),
-            [&[AppEngine], "service", "app_engine_http_target.app_engine_routing.service"];
-        AppVersion "version" app_version: NAME, [&[AppEngine], "version", "app_engine_http_target.app_engine_routing.version"];
+            [&[AppEngine], "service", "app_engine_http_target.app_engine_routing.service"]
+            => ["Service", "worker", "The App Engine service"];
+        AppVersion "version" app_version: NAME, [&[AppEngine], "version", "app_engine_http_target.app_engine_routing.version"]
+            => ["Version", "v2", "The service's version"];
         AppInstance "instance" app_instance: NAME, [&[AppEngine], "", "app_engine_http_target.app_engine_routing.instance"];
         Method "method" method: holding(Type::Keyword(METHODS)).default("POST"),
-            [&[Http], "http-method", "http_target.http_method"] [&[AppEngine], "http-method", "app_engine_http_target.http_method"];
+            [&[Http], "http-method", "http_target.http_method"] [&[AppEngine], "http-method", "app_engine_http_target.http_method"]
+            => ["Method", "post", "The HTTP method [default: post]"];
         Headers "header" headers: PAIRS,
-            [&[Http], "headers", "http_target.headers"] [&[AppEngine], "headers", "app_engine_http_target.headers"];
-        Topic "topic" topic: NAME, [&[PubSub], "topic", "pubsub_target.topic_name"];
+            [&[Http], "headers", "http_target.headers"] [&[AppEngine], "headers", "app_engine_http_target.headers"]
+            => ["Headers", "X-Source=scheduler", "KEY=VALUE pairs, separated by commas or given one by one"];
+        Topic "topic" topic: NAME, [&[PubSub], "topic", "pubsub_target.topic_name"]
+            => ["Topic", "ticks", "A topic in the job's project"];
         Body "body" body: holding(Type::Body).secrecy(Secrecy::Payload), [&[Http], "message-body", "http_target.body"]
-            [&[AppEngine], "message-body", "app_engine_http_target.body"] [&[PubSub], "message-body", "pubsub_target.data"];
-        Attributes "attribute" attributes: PAIRS, [&[PubSub], "attributes", "pubsub_target.attributes"];
+            [&[AppEngine], "message-body", "app_engine_http_target.body"] [&[PubSub], "message-body", "pubsub_target.data"]
+            => ["Body", "{\"full\":true}", "The body; JSON gets its Content-Type"];
+        Attributes "attribute" attributes: PAIRS, [&[PubSub], "attributes", "pubsub_target.attributes"]
+            => ["Attributes", "source=scheduler", "KEY=VALUE pairs, separated by commas or given one by one"];
         OidcAccount "OIDC service account" oidc_account: NAME,
-            [&[Http], "oidc-service-account-email", "http_target.oidc_token.service_account_email"];
-        Audience "OIDC audience" audience: ADDRESS, [&[Http], "oidc-token-audience", "http_target.oidc_token.audience"];
+            [&[Http], "oidc-service-account-email", "http_target.oidc_token.service_account_email"]
+            => ["OIDC service account", ACCOUNT, "Send an OIDC token for this account: for Cloud Run and functions"];
+        Audience "OIDC audience" audience: ADDRESS, [&[Http], "oidc-token-audience", "http_target.oidc_token.audience"]
+            => ["OIDC audience", "https://example.com", "The token's audience [default: the address without its query]"];
         OauthAccount "OAuth service account" oauth_account: NAME,
-            [&[Http], "oauth-service-account-email", "http_target.oauth_token.service_account_email"];
+            [&[Http], "oauth-service-account-email", "http_target.oauth_token.service_account_email"]
+            => ["OAuth service account", ACCOUNT, "Send an OAuth token for this account: for Google's APIs"];
         Scope "OAuth scope" scope: TEXT.default("https://www.googleapis.com/auth/cloud-platform"),
-            [&[Http], "oauth-token-scope", "http_target.oauth_token.scope"];
+            [&[Http], "oauth-token-scope", "http_target.oauth_token.scope"]
+            => ["OAuth scope", "https://www.googleapis.com/auth/cloud-platform", "The token's scope"];
 
         Deadline "attempt deadline" deadline: DURATION.default("180s"),
-            [&[Http, AppEngine, Unknown], "attempt-deadline", "attempt_deadline"] [&[PubSub], "", "attempt_deadline"];
+            [&[Http, AppEngine, Unknown], "attempt-deadline", "attempt_deadline"] [&[PubSub], "", "attempt_deadline"]
+            => ["Attempt deadline", "3m", "How long one attempt may take"];
         HandlerTimeout "timeout" handler_timeout: DURATION,;
-        RetryCount "retries" retry_count: COUNT.default("0"), [SCHEDULER, "max-retry-attempts", "retry_config.retry_count"];
+        RetryCount "retries" retry_count: COUNT.default("0"), [SCHEDULER, "max-retry-attempts", "retry_config.retry_count"]
+            => ["Retries", "3", "Retries after a failed run, 0 to 5 [default: 0]"];
         RetryDuration "retry duration" retry_duration: DURATION.default("0s"),
-            [SCHEDULER, "max-retry-duration", "retry_config.max_retry_duration"];
+            [SCHEDULER, "max-retry-duration", "retry_config.max_retry_duration"]
+            => ["Retry duration", "10m", "Keep retrying for this long"];
         MinBackoff "shortest backoff" min_backoff: DURATION.default("5s"),
-            [SCHEDULER, "min-backoff", "retry_config.min_backoff_duration"];
+            [SCHEDULER, "min-backoff", "retry_config.min_backoff_duration"]
+            => ["Shortest backoff", "5s", "The wait before the first retry [default: 5s]"];
         MaxBackoff "longest backoff" max_backoff: DURATION.default("3600s"),
-            [SCHEDULER, "max-backoff", "retry_config.max_backoff_duration"];
-        MaxDoublings "doublings" max_doublings: COUNT.default("5"), [SCHEDULER, "max-doublings", "retry_config.max_doublings"];
+            [SCHEDULER, "max-backoff", "retry_config.max_backoff_duration"]
+            => ["Longest backoff", "1h", "The longest wait between retries [default: 1h]"];
+        MaxDoublings "doublings" max_doublings: COUNT.default("5"), [SCHEDULER, "max-doublings", "retry_config.max_doublings"]
+            => ["Doublings", "5", "How many times the wait doubles [default: 5]"];
 
         ManualOnly "manual runs only" manual_only: SWITCH,
-            [&[Transfer], "no_auto_scheduling", "schedule_options.disable_auto_scheduling"];
+            [&[Transfer], "no_auto_scheduling", "schedule_options.disable_auto_scheduling"]
+            => ["Run only by hand", "", "Run only when started by hand"];
         // The API reads fields under their protocol buffer names too, and bq sends two that way.
         KmsKey "encryption key" kms_key:
             NAME.rest(&["encryptionConfiguration.kmsKeyName", "encryption_configuration.kms_key_name.value"]),
-            [&[Transfer], "destination_kms_key", "encryption_configuration.kms_key_name"];
+            [&[Transfer], "destination_kms_key", "encryption_configuration.kms_key_name"]
+            => ["Encryption key", "projects/…/cryptoKeys/key", "A Cloud KMS key for the destination"];
         StartTime "start time" start_time:
             TIME.rest(&["scheduleOptionsV2.timeBasedSchedule.startTime", "scheduleOptions.startTime"]),
-            [&[Transfer], "schedule_start_time", "schedule_options.start_time"];
+            [&[Transfer], "schedule_start_time", "schedule_options.start_time"]
+            => ["Start time", "2027-03-01T00:00:00Z", "No run before this time; needs an offset or --time-zone"];
         EndTime "end time" end_time: TIME.rest(&["scheduleOptionsV2.timeBasedSchedule.endTime", "scheduleOptions.endTime"]),
-            [&[Transfer], "schedule_end_time", "schedule_options.end_time"];
-        Account "service account" account: NAME.rest(&[]), [&[Transfer], "service_account_name", "service_account_name"];
+            [&[Transfer], "schedule_end_time", "schedule_options.end_time"]
+            => ["End time", "2028-01-01T00:00:00Z", "No run at or after this time"];
+        Account "service account" account: NAME.rest(&[]), [&[Transfer], "service_account_name", "service_account_name"]
+            => ["Service account", ACCOUNT, "Run as this account, not as you"];
         NotificationTopic "notification topic" notification_topic:
             NAME.rest(&["notificationPubsubTopic", "notification_pubsub_topic"]),
-            [&[Transfer], "notification_pubsub_topic", "notification_pubsub_topic"];
+            [&[Transfer], "notification_pubsub_topic", "notification_pubsub_topic"]
+            => ["Notification topic", "projects/my-project/topics/runs", "Publish the outcome of each run here"];
         FailureEmail "failure email" failure_email: SWITCH, [&[Transfer], "", "email_preferences.enable_failure_email"];
         RefreshWindow "refresh window" refresh_window: COUNT.default("0"),
             [&[Transfer], "refresh_window_days", "data_refresh_window_days"];
-        Dataset "dataset" dataset: NAME, [&[Transfer], "target_dataset", "destination_dataset_id"];
+        Dataset "dataset" dataset: NAME, [&[Transfer], "target_dataset", "destination_dataset_id"]
+            => ["Target dataset", "reports", "The dataset of a DDL or DML statement"];
         DatasetProject "destination's project" dataset_project: NAME,;
         Sql "query" sql: TEXT.secrecy(Secrecy::Payload), [&[Transfer], "", "params.query"];
         Table "destination table" table: NAME, [&[Transfer], "", "params.destination_table_name_template"];
@@ -225,6 +260,7 @@ const fn holding(holds: Type) -> Row {
         holds,
         default: "",
         secrecy: Secrecy::Public,
+        offer: None,
         spellings: &[],
         rest: None,
     }

@@ -1,6 +1,6 @@
 //! As much of GoogleSQL as the rules need: its statements, and its words outside strings and comments.
 
-use crate::finding::Span;
+use crate::schedule::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

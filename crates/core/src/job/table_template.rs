@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use crate::finding::Span;
+use crate::schedule::Span;
 
 const DATE_FORMAT: &str = "%Y%m%d";
 
@@ -151,8 +151,10 @@ fn offset_seconds(offset: &str) -> Result<i64, &'static str> {
             rest = after;
         }
     }
-    let seconds =
-        crate::duration::from_seconds(seconds).filter(|_| rest.is_empty()).ok_or(EXPECTED)?.as_secs() as i64;
+    let seconds = crate::schedule::duration::from_seconds(seconds)
+        .filter(|_| rest.is_empty())
+        .ok_or(EXPECTED)?
+        .as_secs() as i64;
     Ok(if offset.starts_with('-') { -seconds } else { seconds })
 }
 

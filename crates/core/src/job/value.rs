@@ -146,6 +146,11 @@ impl Pair {
         Self { key: key.into(), value: value.into(), is_json: false }
     }
 
+    /// The value, with its JSON type.
+    pub fn to_json(&self) -> serde_json::Value {
+        self.value.shown().parse().ok().filter(|_| self.is_json).unwrap_or_else(|| self.value.shown().into())
+    }
+
     /// A pair whose value keeps its JSON type.
     pub fn from_json(key: &str, value: &serde_json::Value) -> Self {
         match value.as_str() {
@@ -213,7 +218,7 @@ impl Setting {
         Some(match self {
             Self::Text(text) | Self::Body(Body::Text(text)) => text.clone(),
             Self::Count(count) => count.to_string().into(),
-            Self::Duration(duration) => crate::duration::to_seconds(*duration).into(),
+            Self::Duration(duration) => crate::schedule::duration::to_seconds(*duration).into(),
             Self::Switch(is_on) => is_on.to_string().into(),
             Self::Body(Body::Binary(_)) | Self::Pairs(_) => return None,
         })

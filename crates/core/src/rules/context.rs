@@ -4,19 +4,17 @@ use std::cell::OnceCell;
 
 use chrono::{DateTime, Utc};
 
-use crate::cadence::Cadence;
-use crate::clock_changes::{self, ClockChange};
-use crate::convert::{self, Conversion, Fidelity, NoEquivalent, To};
-use crate::finding::{Finding, Span};
+use super::Finding;
 use crate::job::{Job, Text, Value};
-use crate::parse::{self, CronField, Format, ParseError, Parsed};
-use crate::schedule::{Schedule, Timing};
-use crate::service::Service;
-use crate::words;
-use crate::zone::Zone;
+use crate::schedule::cadence::Cadence;
+use crate::schedule::clock_changes::ClockChange;
+use crate::schedule::convert::{Conversion, Fidelity, NoEquivalent, To};
+use crate::schedule::parse::{CronField, Format, ParseError, Parsed};
+use crate::schedule::{Schedule, Service, Span, Timing, Zone, clock_changes, convert, parse, words};
 
 static UTC: Zone = Zone::utc();
 
+#[doc(hidden)]
 pub struct Context<'a> {
     pub job: &'a Job,
     pub service: Service,
@@ -60,7 +58,7 @@ impl<'a> Context<'a> {
                 context.zone_is_wrong = zone.is_none();
                 zone
             }
-            None if job.time_zone.is_unresolved() && job.service != Service::BigQuery => None,
+            None if job.time_zone.is_unresolved() && !job.service.is_utc_only() => None,
             None => job.implied_zone.and_then(Zone::get).or(job.service.defaults_to_utc().then(Zone::utc)),
         };
         context
@@ -92,7 +90,7 @@ impl<'a> Context<'a> {
 
     /// The tz database has `EST`, as a fixed offset, but Google has been recorded to refuse it.
     pub fn refuses_zone(&self, name: &str) -> bool {
-        self.service.takes_groc() && name.eq_ignore_ascii_case("EST")
+        self.service.is_google() && name.eq_ignore_ascii_case("EST")
     }
 
     /// The schedule in its zone, if both are known.
@@ -171,7 +169,9 @@ impl<'a> Context<'a> {
         let mut finding = if is_safe { finding.safe_fix(line) } else { finding.suggest(line) };
         if let Some(fix) = &mut finding.fix {
             fix.time_zone = match self.service {
-                Service::BigQuery => self.zone_setting().filter(|_| !self.is_in_utc()).map(|_| "UTC".into()),
+                service if service.is_utc_only() => {
+                    self.zone_setting().filter(|_| !self.is_in_utc()).map(|_| "UTC".into())
+                }
                 _ => parsed.zone.as_ref().and(self.zone.as_ref()).map(|zone| zone.name().into()),
             };
             fix.safe &= fix.time_zone.is_none();

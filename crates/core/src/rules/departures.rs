@@ -1,20 +1,19 @@
 //! What the rules about a schedule's spelling share.
 
 use super::prelude::*;
-use crate::parse::{CronField, DepartureKind, Stance};
-use crate::schedule::{MINUTES_A_DAY, Schedule, Window};
-use crate::{bits, convert};
+use crate::schedule::parse::{CronField, DepartureKind, Stance};
+use crate::schedule::{MINUTES_A_DAY, Schedule, Window, bits, convert};
 
 /// The start of a message. It says "refuses" only where a refusal is on record.
-pub fn verdict(service: Service, stance: Stance) -> String {
+pub(super) fn verdict(service: Service, stance: Stance) -> String {
     format!("{service} {}", if stance == Stance::Refused { "refuses" } else { "does not take" })
 }
 
 /// A finding for the first departure that the service rules out and that `message` has words for, given
 /// its kind, its text and the verdict. A schedule in the wrong format altogether is another rule's.
-pub fn ruled_out(
+pub(super) fn ruled_out(
     context: &Context<'_>,
-    rule: &RuleDoc,
+    rule: Rule,
     message: impl Fn(DepartureKind, &str, &str) -> Option<String>,
 ) -> Option<Finding> {
     let (parsed, service) = (context.parsed()?, context.service);
@@ -28,7 +27,7 @@ pub fn ruled_out(
 }
 
 /// Offers the even interval that a step in the minute or hour field was meant to be.
-pub fn steady_interval(context: &Context<'_>, finding: Finding, step: &Span) -> Finding {
+pub(super) fn steady_interval(context: &Context<'_>, finding: Finding, step: &Span) -> Finding {
     match meant_by_step(context, step).as_deref() {
         Some([line]) => finding.help(format!("for even gaps, write `{line}`")).suggest(line),
         Some(lines) => finding

@@ -1,128 +1,55 @@
 //! The rules. Each file holds one, with its documentation, its check and its fix; a rule reports its
 //! first cause in a job.
 
-pub mod bigquery;
+pub(crate) mod bigquery;
+mod commands;
 mod context;
 mod departures;
-pub mod job;
-pub mod schedule;
-pub mod zone;
+#[doc(hidden)]
+pub mod explain;
+mod finding;
+pub(crate) mod job;
+mod registry;
+pub(crate) mod schedule;
+mod source;
+pub(crate) mod zone;
 
 use chrono::{DateTime, Utc};
+#[doc(hidden)]
 pub use context::Context;
+pub use finding::{Finding, Fix, Remedy, RuleDoc, Severity};
+pub use registry::{Rule, UnknownRule};
+#[doc(hidden)]
+pub use zone::unknown_zone::find_zone;
 
-use crate::finding::{Finding, RuleDoc};
 use crate::job::Job;
 
 mod prelude {
-    pub use super::Context;
-    pub use crate::finding::{Finding, RuleDoc, Severity, Span};
-    pub use crate::job::{Field, Target};
-    pub use crate::service::Service;
-    pub use crate::words;
-}
-
-type Check = fn(&Context<'_>) -> Option<Finding>;
-
-macro_rules! register {
-    ($($group:ident::$rule:ident,)*) => {
-        static DOCS: &[&RuleDoc] = &[$(&$group::$rule::RULE),*];
-        static CHECKS: &[Check] = &[$($group::$rule::check),*];
-    };
-}
-
-register! {
-    schedule::invalid_schedule,
-    zone::unknown_zone,
-    schedule::wrong_format,
-    schedule::google_grammar,
-    schedule::foreign_cron,
-    schedule::wrapped_range,
-    schedule::space_in_list,
-    schedule::stray_character,
-    schedule::step_without_range,
-    schedule::oversize_step,
-    schedule::undocumented_form,
-    schedule::filled_gap,
-    schedule::never_runs,
-    schedule::missing_date,
-    schedule::every_minute,
-    schedule::date_or_weekday,
-    schedule::day_step_with_weekday,
-    schedule::uneven_step,
-    schedule::too_frequent,
-    schedule::long_interval,
-    schedule::quarter_months,
-    zone::misleading_zone,
-    zone::zone_in_schedule,
-    zone::utc_only,
-    zone::default_zone,
-    zone::skipped_by_dst,
-    zone::repeated_by_dst,
-    zone::shifted_by_dst,
-    job::missing_schedule,
-    job::job_name,
-    job::description,
-    job::unknown_region,
-    job::attempt_deadline,
-    job::handler_outlives_deadline,
-    job::retry_limits,
-    job::retries_reach_next_run,
-    job::retry_count_and_duration,
-    job::target_uri,
-    job::http_method,
-    job::json_content_type,
-    job::auth_token,
-    job::oidc_audience,
-    job::literal_credential,
-    job::reserved_header,
-    job::job_size,
-    job::pubsub_message,
-    job::frozen_run_time,
-    bigquery::run_period,
-    bigquery::table_template,
-    bigquery::unrendered_template,
-    bigquery::write_mode,
-    bigquery::script_destination,
-    bigquery::destination_project,
-    bigquery::on_the_hour,
-}
-
-pub fn all() -> impl Iterator<Item = &'static RuleDoc> {
-    DOCS.iter().copied().chain([
-        &crate::command::run_date::RULE,
-        &crate::command::refusal::UNWRITABLE,
-        &crate::command::INEXACT,
-    ])
+    pub(super) use crate::rules::{Context, Finding, Remedy, Rule, RuleDoc, Severity};
+    pub(super) use crate::job::{Field, Target};
+    pub(super) use crate::schedule::{Service, Span, words};
 }
 
 /// Every finding about a job, judged by its service, the gravest first.
+///
+/// ```
+/// use cronvoy_core::{Job, Rule, Service, check};
+///
+/// let job = Job::bare("0 22-2 * * *", Some("UTC"), Service::Scheduler);
+/// let finding = check(&job, "2027-01-02T00:00:00Z".parse()?).remove(0);
+/// assert_eq!(finding.rule, Rule::WrappedRange);
+/// assert_eq!(finding.fix.unwrap().value, "0 0-2,22-23 * * *");
+/// # Ok::<(), chrono::ParseError>(())
+/// ```
 pub fn check(job: &Job, now: DateTime<Utc>) -> Vec<Finding> {
     Context::new(job, now).findings()
 }
 
 impl Context<'_> {
+    /// What [`check`] gives.
     pub fn findings(&self) -> Vec<Finding> {
-        let mut findings: Vec<Finding> = CHECKS.iter().filter_map(|check| check(self)).collect();
+        let mut findings: Vec<Finding> = registry::CHECKS.iter().filter_map(|check| check(self)).collect();
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
         findings
     }
-}
-
-/// Whether a finding is only about how a schedule or zone is written, so that respelling it settles the matter.
-pub fn is_about_spelling(finding: &Finding) -> bool {
-    use schedule::*;
-    let rules = [
-        wrong_format::RULE.id,
-        google_grammar::RULE.id,
-        foreign_cron::RULE.id,
-        wrapped_range::RULE.id,
-        space_in_list::RULE.id,
-        stray_character::RULE.id,
-        oversize_step::RULE.id,
-        undocumented_form::RULE.id,
-        zone::zone_in_schedule::RULE.id,
-        zone::utc_only::RULE.id,
-    ];
-    rules.contains(&finding.rule)
 }

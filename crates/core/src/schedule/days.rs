@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use crate::bits;
+use super::bits;
 
 pub const ALL_MONTHS: u16 = 0xfff;
 pub const ALL_WEEKDAYS: u8 = 0x7f;

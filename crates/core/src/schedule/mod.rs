@@ -1,16 +1,29 @@
 //! The one model that cron, Google's format and plain English all become.
 
+pub(crate) mod bits;
+pub mod cadence;
+pub mod clock_changes;
+pub mod convert;
 mod days;
+pub mod duration;
 mod month;
+pub mod parse;
 mod runs;
+pub mod sentence;
+mod service;
 mod times;
+pub mod words;
+pub mod zone;
 
 pub use days::{ALL_MONTHS, ALL_WEEKDAYS, DayPattern, DayRule, Days, QUARTER_STARTS, dates_in, week_dates};
 pub(crate) use month::{Month, weekday};
 pub use runs::{Run, Runs};
+pub use service::Service;
 pub use times::{Stride, Times};
+pub use zone::Zone;
 
-use crate::zone::Zone;
+/// Byte offsets into a text.
+pub type Span = std::ops::Range<usize>;
 
 pub const MINUTES_A_DAY: u32 = 24 * 60;
 pub const DAY: i64 = 86_400;

@@ -3,11 +3,11 @@
 use super::Calendar;
 
 /// The days that RFC 3339 can write, counted from 1970.
-pub const FIRST_DAY: i64 = -719_162;
-pub const LAST_DAY: i64 = 2_932_896;
+pub(super) const FIRST_DAY: i64 = -719_162;
+pub(super) const LAST_DAY: i64 = 2_932_896;
 
 #[derive(Clone, Copy)]
-pub struct Month {
+pub(crate) struct Month {
     year: u32,
     /// January is 0.
     index: u32,
@@ -20,7 +20,7 @@ impl Month {
     /// The month that holds a day, counted from 1970, in the years 1 to 9999. This is Neri and Schneider's
     /// division-free conversion, in which a year runs from March so that the leap day comes last.
     #[inline(always)]
-    pub fn containing(day: i64) -> Option<Self> {
+    pub(crate) fn containing(day: i64) -> Option<Self> {
         let since_march_of_year_0 =
             (FIRST_DAY..=LAST_DAY).contains(&day).then_some((day + 719_468) as u32)?;
         let in_quarter_days = 4 * since_march_of_year_0 + 3;
@@ -35,13 +35,13 @@ impl Month {
     }
 
     #[inline(always)]
-    pub fn length(self) -> u32 {
+    pub(crate) fn length(self) -> u32 {
         let is_leap_year = self.year.is_multiple_of(if self.year.is_multiple_of(25) { 16 } else { 4 });
         super::days::LONGEST_MONTHS[self.index as usize] - u32::from(self.index == 1 && !is_leap_year)
     }
 
     #[inline(always)]
-    pub fn next(self) -> Self {
+    pub(crate) fn next(self) -> Self {
         let length = self.length();
         let (year, index) = if self.index == 11 { (self.year + 1, 0) } else { (self.year, self.index + 1) };
         let first_weekday = (self.first_weekday + length) % 7;
@@ -50,7 +50,7 @@ impl Month {
 
     /// The mask of dates on which any of the calendars runs.
     #[inline(always)]
-    pub fn dates(self, calendars: &[Calendar]) -> u32 {
+    pub(crate) fn dates(self, calendars: &[Calendar]) -> u32 {
         let dates_of = |part: &Calendar| part.days.in_month(self.index, self.first_weekday);
         let dates = match calendars {
             [only] => dates_of(only),
@@ -61,7 +61,7 @@ impl Month {
 
     /// The index of the calendar that runs on one of [`Self::dates`].
     #[inline(always)]
-    pub fn owner(self, date: u32, calendars: &[Calendar]) -> usize {
+    pub(crate) fn owner(self, date: u32, calendars: &[Calendar]) -> usize {
         let last = calendars.len() - 1;
         let owns = |part: &Calendar| part.days.in_month(self.index, self.first_weekday) >> date & 1 == 1;
         calendars[..last].iter().position(owns).unwrap_or(last)
@@ -70,7 +70,7 @@ impl Month {
 
 /// Sunday is 0. 1 January 1970 was a Thursday.
 #[inline(always)]
-pub fn weekday(day: i64) -> u32 {
+pub(crate) fn weekday(day: i64) -> u32 {
     (day + 4).rem_euclid(7) as u32
 }
 

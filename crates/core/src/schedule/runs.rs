@@ -3,8 +3,8 @@
 use chrono::{DateTime, FixedOffset, Offset, Utc};
 
 use super::month::{FIRST_DAY, LAST_DAY};
-use super::{Calendar, ClockPolicy, DAY, Interval, Month, Schedule, Times, Timing, Window, weekday};
-use crate::zone::{Period, Zone};
+use super::zone::Period;
+use super::{Calendar, ClockPolicy, DAY, Interval, Month, Schedule, Times, Timing, Window, Zone, weekday};
 
 /// Any date that recurs does so within 40 years, so a longer search means that the clocks skip every run.
 const LONGEST_WAIT: i64 = 50 * 366 * DAY;

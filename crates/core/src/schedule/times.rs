@@ -1,7 +1,6 @@
 //! A set of minutes in the day.
 
-use super::MINUTES_A_DAY;
-use crate::bits;
+use super::{MINUTES_A_DAY, bits};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Times {

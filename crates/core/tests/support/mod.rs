@@ -4,9 +4,8 @@
 
 use chrono::{DateTime, Datelike, NaiveDateTime, TimeZone, Timelike, Utc};
 use chrono_tz::Tz;
-use cronvoy_core::parse::{Parsed, parse};
-use cronvoy_core::service::Service;
-use cronvoy_core::zone::Zone;
+use cronvoy_core::schedule::parse::{Parsed, parse};
+use cronvoy_core::schedule::{Service, Zone};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::{Config, RngSeed};

@@ -1,7 +1,7 @@
 //! HCL text, laid out as `terraform fmt` would.
 
 use crate::job::{Part, Text};
-use crate::words;
+use crate::schedule::words;
 
 #[derive(Default)]
 pub(super) struct Body(Vec<(String, Item)>);

@@ -10,7 +10,7 @@ pub mod terraform;
 pub use command::{Command, quote};
 
 use super::{Field, Job};
-use crate::words;
+use crate::schedule::words;
 
 /// Why no text would create exactly this job.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,11 +23,13 @@ pub struct Unwritable {
     pub message: String,
     /// Terraform can carry what the client cannot.
     pub suits_terraform: bool,
+    /// No argument can hold the value, and a file can.
+    pub suits_file: bool,
 }
 
 impl Unwritable {
     pub(crate) fn new(field: Field, message: impl Into<String>) -> Self {
-        Self { field, message: message.into(), suits_terraform: false }
+        Self { field, message: message.into(), suits_terraform: false, suits_file: false }
     }
 
     fn by_client(field: Field, message: impl Into<String>) -> Self {

@@ -1,11 +1,12 @@
 //! The APIs' JSON for one job or transfer.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use chrono::{DateTime, Utc};
 use serde_json::Value as Json;
 
-use crate::job::{Job, Pair, Row, Setting, Target, Type, Value, google};
-use crate::service::Service;
-use crate::words;
+use super::{Unwritable, check_known};
+use crate::job::{Field, Job, Pair, Row, Setting, Target, Type, Value, google};
+use crate::schedule::{Service, words};
 
 /// What the services report about a job, as against what it is set to.
 const REPORTED: [&str; 14] = [
@@ -91,6 +92,36 @@ pub fn read(json: &Json) -> Result<Deployed, NotAJob> {
     let next_run =
         next_run.and_then(|time| DateTime::parse_from_rfc3339(time).ok()).map(|time| time.to_utc());
     Ok(Deployed { job, resource, next_run })
+}
+
+/// The JSON that the API has for a job. A transfer's id, which the service chooses, is `-`.
+pub fn write(job: &Job) -> Result<Json, Unwritable> {
+    check_known(job)?;
+    let [project, location, name] =
+        [&job.project, &job.location, &job.name].map(|part| part.shown().unwrap_or("-"));
+    let mut json = Json::Null;
+    for row in job.target.rows() {
+        let (Value::Given(setting), Some(path)) =
+            (job.get(row.field), row.rest_paths(job.target).into_iter().next())
+        else {
+            continue;
+        };
+        let slot = path.split('.').fold(&mut json, |json, key| &mut json[key]);
+        match setting {
+            Setting::Pairs(pairs) => pairs.iter().for_each(|pair| slot[&pair.key] = pair.to_json()),
+            Setting::Body(_) => *slot = BASE64_STANDARD.encode(job.body.bytes().unwrap_or_default()).into(),
+            Setting::Count(count) => *slot = count.into(),
+            Setting::Switch(is_on) if !job.is_transfer() && row.field == Field::Paused => {
+                json["state"] = if is_on { "PAUSED" } else { "ENABLED" }.into()
+            }
+            Setting::Switch(is_on) => *slot = is_on.into(),
+            other => *slot = other.to_text().unwrap_or_default().shown().into(),
+        }
+    }
+    let id = if job.is_transfer() { "transferConfigs/-".into() } else { format!("jobs/{name}") };
+    json["name"] = format!("projects/{project}/locations/{location}/{id}").into();
+    json.as_object_mut().map(|keys| keys.remove("paused"));
+    Ok(json)
 }
 
 fn take(json: &mut Json, path: &str) -> Option<Json> {

@@ -6,7 +6,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::hcl::{Body, Strings};
 use super::{Unwritable, bq, check_known, no_target};
-use crate::job::{self, Field, Job, Setting, Target, Text, Value, google, secrets};
+use crate::job;
+use crate::job::{Field, Job, Setting, Target, Text, Value, google, secrets};
 
 /// The type of a Cloud Scheduler job's resource.
 pub const SCHEDULER_JOB: &str = "google_cloud_scheduler_job";

@@ -1,9 +1,9 @@
 //! Scheduled queries.
 
-pub mod destination_project;
-pub mod on_the_hour;
-pub mod run_period;
-pub mod script_destination;
-pub mod table_template;
-pub mod unrendered_template;
-pub mod write_mode;
+pub(crate) mod destination_project;
+pub(crate) mod on_the_hour;
+pub(crate) mod run_period;
+pub(crate) mod script_destination;
+pub(crate) mod table_template;
+pub(crate) mod unrendered_template;
+pub(crate) mod write_mode;

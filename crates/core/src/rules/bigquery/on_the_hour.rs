@@ -1,10 +1,9 @@
-use crate::convert::{self, To};
 use crate::job::sql;
 use crate::rules::prelude::*;
-use crate::schedule::{Calendar, Schedule};
+use crate::schedule::convert::To;
+use crate::schedule::{Calendar, Schedule, convert};
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "on-the-hour",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Warning,
     summary: "A scheduled query on the hour may run twice",
     details: "Google says that a run at exactly HH:00 can be started more than once, and suggests a time such as \
@@ -17,7 +16,7 @@ pub static RULE: RuleDoc = RuleDoc {
 
 const SUGGESTED_DELAY: i32 = 3;
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let timing = context.timing().filter(|_| context.is_query())?;
     let calendars = timing.schedule.wall_clock()?;
     let offset = timing.zone.at(context.now).offset / 60;
@@ -25,12 +24,14 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
     let duplicates = context.of_query(&context.job.write_mode) == Some("WRITE_APPEND")
         || context.of_query(&context.job.sql).is_some_and(sql::only_inserts);
     let finding = if duplicates {
-        RULE.finding(
+        Rule::OnTheHour.finding(
             Field::Schedule,
             "BigQuery may start a run on the hour twice, which would add the same rows twice",
         )
     } else {
-        RULE.finding(Field::Schedule, "BigQuery may start a run on the hour twice").severity(Severity::Note)
+        Rule::OnTheHour
+            .finding(Field::Schedule, "BigQuery may start a run on the hour twice")
+            .severity(Severity::Note)
     };
     let later = Schedule::from_calendars(
         calendars.iter().flat_map(|part: &Calendar| part.shifted(SUGGESTED_DELAY).0),

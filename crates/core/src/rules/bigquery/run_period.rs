@@ -1,8 +1,7 @@
 use crate::rules::prelude::*;
 use crate::schedule::Schedule;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "run-period",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "No run falls between the start time and the end time",
     details: "The first run is the first match at or after the start time, and the end time is exclusive. bq \
@@ -15,17 +14,19 @@ pub static RULE: RuleDoc = RuleDoc {
   --params='{"query":"CALL reports.refresh()"}'"#,
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let [start, end] = context.job.period().map(|time| time.map(|time| time.timestamp()));
     let end = end?;
     if start.is_some_and(|start| start >= end) {
         return Some(
-            RULE.finding(Field::EndTime, "the end time is not after the start time, so it never runs"),
+            Rule::RunPeriod
+                .finding(Field::EndTime, "the end time is not after the start time, so it never runs"),
         );
     }
     if end <= context.now {
         return Some(
-            RULE.finding(Field::EndTime, "the end time has passed, so it runs no more")
+            Rule::RunPeriod
+                .finding(Field::EndTime, "the end time has passed, so it runs no more")
                 .severity(Severity::Note),
         );
     }
@@ -36,5 +37,5 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
         words::stamp(first),
         timing.zone.name()
     );
-    Some(RULE.finding(Field::EndTime, message))
+    Some(Rule::RunPeriod.finding(Field::EndTime, message))
 }

@@ -1,8 +1,8 @@
-use crate::job::sql::{self, Kind};
+use crate::job::sql;
+use crate::job::sql::Kind;
 use crate::rules::prelude::*;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "script-destination",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "A script has a destination",
     details: "With several statements, `CALL` or `DECLARE`, a destination dataset makes every run fail with a \
@@ -13,12 +13,13 @@ pub static RULE: RuleDoc = RuleDoc {
   "CALL sales.refresh()""#,
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     context.job.dataset.text().filter(|dataset| !dataset.is_empty())?;
     (sql::kind(context.of_query(&context.job.sql)?) == Kind::Script).then(on_script)
 }
 
-pub fn on_script() -> Finding {
-    RULE.finding(Field::Dataset, "the SQL is a script, and a script with a destination fails on every run")
+pub(crate) fn on_script() -> Finding {
+    Rule::ScriptDestination
+        .finding(Field::Dataset, "the SQL is a script, and a script with a destination fails on every run")
         .help("remove the destination, and name the tables in the SQL")
 }

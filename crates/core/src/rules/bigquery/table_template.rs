@@ -1,8 +1,7 @@
 use crate::job::table_template::Template;
 use crate::rules::prelude::*;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "table-template",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "The destination table's template is wrong",
     details: "A template holds `{run_date}` or `{run_time-1h|\"%Y%m%d\"}`. The offset counts hours, minutes and \
@@ -14,17 +13,18 @@ pub static RULE: RuleDoc = RuleDoc {
   --replace --destination_table='sales.day_{run_time-24h|"%Y%m%d"}' "SELECT 1""#,
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     match Template::parse(context.of_query(&context.job.table)?) {
-        Err(error) => Some(RULE.finding(Field::Table, error.message).at(error.span)),
+        Err(error) => Some(Rule::TableTemplate.finding(Field::Table, error.message).at(error.span)),
         Ok(template) => (template.names_a_partition()
             && context.of_query(&context.job.partition_column).is_some())
         .then(|| {
-            RULE.finding(
-                Field::PartitionColumn,
-                "a table partitioned by a column cannot also name a partition with `$`",
-            )
-            .help("keep the column, or the `$` suffix for partitioning by ingestion time")
+            Rule::TableTemplate
+                .finding(
+                    Field::PartitionColumn,
+                    "a table partitioned by a column cannot also name a partition with `$`",
+                )
+                .help("keep the column, or the `$` suffix for partitioning by ingestion time")
         }),
     }
 }

@@ -1,8 +1,7 @@
 use crate::job::sql;
 use crate::rules::prelude::*;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "unrendered-template",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "The SQL holds a `{{ }}` placeholder",
     details: "Airflow and dbt fill these in; a scheduled query does not. Outside a string the query cannot run. \
@@ -13,11 +12,11 @@ pub static RULE: RuleDoc = RuleDoc {
   "DELETE FROM sales.orders WHERE day = @run_date""#,
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     check_sql(context.of_query(&context.job.sql)?)
 }
 
-pub fn check_sql(query: &str) -> Option<Finding> {
+pub(crate) fn check_sql(query: &str) -> Option<Finding> {
     let last_close = query.rfind("}}")?;
     let is_placeholder = |start: &usize| {
         *start < last_close
@@ -34,7 +33,7 @@ pub fn check_sql(query: &str) -> Option<Finding> {
     let in_code = bare.find(is_at_placeholder).or_else(|| in_quotes(&['`']));
     let start = in_code.or_else(|| in_quotes(&['\'', '"']))?;
     let end = start + query[start..].find("}}")? + 2;
-    let finding = RULE
+    let finding = Rule::UnrenderedTemplate
         .finding(Field::Sql, "nothing fills in this placeholder: BigQuery gets the braces as they are")
         .at(start..end);
     let finding = finding.help("render the SQL first; a scheduled query has `@run_date` and `@run_time`");

@@ -1,10 +1,9 @@
 use crate::job::formats::bq::WRITE_MODES;
-use crate::job::sql::{self, Kind};
-use crate::job::{Text, Value};
+use crate::job::sql::Kind;
+use crate::job::{Text, Value, sql};
 use crate::rules::prelude::*;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "write-mode",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "The destination and the write mode do not go together",
     details: "A query with a destination table has to replace or append; without either, runs after the first \
@@ -16,7 +15,7 @@ pub static RULE: RuleDoc = RuleDoc {
   --destination_table=sales.daily --replace "SELECT 1""#,
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     fn setting(value: &Value<Text>) -> Value<&str> {
         match value.text() {
             None if value.is_unresolved() => Value::Unresolved,
@@ -25,10 +24,10 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
     }
     let job = Some(context.job).filter(|job| job.is_query())?;
     let (table, mode, kind) = (setting(&job.table), setting(&job.write_mode), job.sql.text().map(sql::kind));
-    let warning = |field, message: &str| RULE.finding(field, message).severity(Severity::Warning);
+    let warning = |field, message: &str| Rule::WriteMode.finding(field, message).severity(Severity::Warning);
     match (kind, table, mode) {
         (_, _, Value::Given(mode)) if WRITE_MODES.iter().all(|(_, known)| *known != mode) => {
-            Some(RULE.finding(
+            Some(Rule::WriteMode.finding(
                 Field::WriteMode,
                 format!("`{mode}` is not a write mode; expected `WRITE_TRUNCATE` or `WRITE_APPEND`"),
             ))
@@ -46,7 +45,8 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
     }
 }
 
-pub fn on_statement() -> Finding {
-    RULE.finding(Field::WriteMode, "a DDL or DML statement names its own table, and takes no write mode")
+pub(crate) fn on_statement() -> Finding {
+    Rule::WriteMode
+        .finding(Field::WriteMode, "a DDL or DML statement names its own table, and takes no write mode")
         .help("remove the destination table and the write mode")
 }

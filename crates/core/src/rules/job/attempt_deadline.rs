@@ -1,12 +1,10 @@
 use std::time::Duration;
 
-use crate::duration::compact;
-
 use crate::job::retry::SHORTEST_DEADLINE;
 use crate::rules::prelude::*;
+use crate::schedule::duration::compact;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "attempt-deadline",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "The attempt deadline is out of range",
     details: "An HTTP job's deadline is 15 seconds to 30 minutes, and an App Engine job's up to 24 hours and 15 \
@@ -18,14 +16,14 @@ pub static RULE: RuleDoc = RuleDoc {
   --uri=https://example.com/sync --attempt-deadline=30m"#,
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let deadline = *context.job.deadline.given().filter(|_| context.service == Service::Scheduler)?;
     let longest = Duration::from_secs(match context.job.target {
         Target::Http => 30 * 60,
         // Zero asks for the default.
         Target::AppEngine if !deadline.is_zero() => 24 * 3600 + 15,
         Target::PubSub if !deadline.is_zero() => {
-            let finding = RULE
+            let finding = Rule::AttemptDeadline
                 .finding(Field::Deadline, "a Pub/Sub job ignores the attempt deadline")
                 .severity(Severity::Warning);
             return Some(finding.help("remove it; Terraform shows it as a change on every plan"));
@@ -34,7 +32,7 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
     });
     (!(SHORTEST_DEADLINE..=longest).contains(&deadline)).then(|| {
         let range = format!("{} to {}", compact(SHORTEST_DEADLINE), compact(longest));
-        RULE.finding(
+        Rule::AttemptDeadline.finding(
             Field::Deadline,
             format!("the attempt deadline is {}, and this kind of job takes {range}", compact(deadline)),
         )

@@ -1,8 +1,7 @@
 use crate::job::Address;
 use crate::rules::prelude::*;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "auth-token",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "The token is sent in the clear, or is the wrong kind for the target",
     details: "Google's APIs on `googleapis.com` take an OAuth token. Everything else, Cloud Run services and \
@@ -14,23 +13,26 @@ pub static RULE: RuleDoc = RuleDoc {
   --uri=https://example.com/sync --oidc-service-account-email=caller@example.iam.gserviceaccount.com"#,
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let job = context.job;
     let address = Address::new(job.uri.shown()?);
     let field = [Field::OidcAccount, Field::OauthAccount]
         .into_iter()
         .find(|field| job.get(*field).given().is_some())?;
     let host = job.uri.given()?.piece(address.host);
-    let (message, help) = match (address.scheme, field, host.literal()) {
-        ("http", ..) => ("the token would be sent unencrypted".into(), "use an `https://` address"),
-        ("https", Field::OidcAccount, Some(host)) if address.is_google_api() => {
-            (format!("{host} takes an OAuth token, not an OIDC one"), "use `--oauth-service-account-email`")
+    let finding = |message: String| Rule::AuthToken.finding(field, message);
+    Some(match (address.scheme, field, host.literal()) {
+        ("http", ..) => {
+            finding("the token would be sent unencrypted".into()).help("use an `https://` address")
         }
-        ("https", Field::OauthAccount, Some(host)) if !address.is_google_api() => (
-            format!("an OAuth token is for Google's APIs, and {host} is not one of them"),
-            "use `--oidc-service-account-email`",
-        ),
+        ("https", Field::OidcAccount, Some(host)) if address.is_google_api() => {
+            finding(format!("{host} takes an OAuth token, not an OIDC one"))
+                .remedy(Remedy::Give(&["oauth-service-account-email"]))
+        }
+        ("https", Field::OauthAccount, Some(host)) if !address.is_google_api() => {
+            finding(format!("an OAuth token is for Google's APIs, and {host} is not one of them"))
+                .remedy(Remedy::Give(&["oidc-service-account-email"]))
+        }
         _ => return None,
-    };
-    Some(RULE.finding(field, message).help(help))
+    })
 }

@@ -1,7 +1,6 @@
 use crate::rules::prelude::*;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "description",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "The description is too long or has several lines",
     details: "The docs allow 500 characters, but the server takes at most 499, on one line.",
@@ -14,7 +13,7 @@ Owned by sales.'"#,
 
 const LONGEST: usize = 499;
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let text = context
         .job
         .description
@@ -28,5 +27,5 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
     } else {
         return None;
     };
-    Some(RULE.finding(Field::Description, message))
+    Some(Rule::Description.finding(Field::Description, message))
 }

@@ -1,7 +1,6 @@
 use crate::rules::prelude::*;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "frozen-run-time",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Warning,
     summary: "The job starts a transfer run for one fixed time",
     details: "`startManualRuns` needs a time, and a job's body never changes, so every run gets the same \
@@ -15,14 +14,15 @@ pub static RULE: RuleDoc = RuleDoc {
   --oauth-service-account-email=caller@example.iam.gserviceaccount.com --sql='CALL reports.refresh()'"#,
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     context.job.uri.shown().filter(|uri| uri.contains(":startManualRuns"))?;
     let body = String::from_utf8_lossy(context.job.body.bytes()?).replace('_', "").to_ascii_lowercase();
     (body.contains("requestedruntime") || body.contains("requestedtimerange")).then(|| {
-        RULE.finding(
-            Field::Body,
-            "the body never changes, so every run gets this same `@run_time`, `@run_date` and table name",
-        )
-        .help("use `cronvoy scheduler bigquery`, or a workflow that works out the time")
+        Rule::FrozenRunTime
+            .finding(
+                Field::Body,
+                "the body never changes, so every run gets this same `@run_time`, `@run_date` and table name",
+            )
+            .help("use `cronvoy scheduler bigquery`, or a workflow that works out the time")
     })
 }

@@ -1,9 +1,8 @@
-use crate::duration::compact;
 use crate::job::retry::Policy;
 use crate::rules::prelude::*;
+use crate::schedule::duration::compact;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "handler-outlives-deadline",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Warning,
     summary: "The function may still be running when its attempt is given up",
     details: "When a function's timeout is above the job's attempt deadline, Cloud Scheduler counts a slow run \
@@ -13,7 +12,7 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "onSchedule({ schedule: 'every day 09:00', timeoutSeconds: 1800 }, sync);",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let timeout = *context.job.handler_timeout.given()?;
     let deadline = Policy::of(context.job)?.deadline;
     (!deadline.is_zero() && timeout > deadline).then(|| {
@@ -22,6 +21,6 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
             compact(timeout),
             compact(deadline)
         );
-        RULE.finding(Field::HandlerTimeout, message).help(format!("keep the timeout at or below {}", compact(deadline)))
+        Rule::HandlerOutlivesDeadline.finding(Field::HandlerTimeout, message).help(format!("keep the timeout at or below {}", compact(deadline)))
     })
 }

@@ -1,8 +1,7 @@
 use crate::job::METHODS;
 use crate::rules::prelude::*;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "http-method",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "The method is unknown, or cannot carry a body",
     details: "Only POST, PUT and PATCH requests have a body. An App Engine target takes neither PATCH nor \
@@ -13,18 +12,19 @@ pub static RULE: RuleDoc = RuleDoc {
   --uri=https://example.com/sync --http-method=post --message-body=full"#,
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let job = context.job;
     let method = job.method.text()?;
     let allowed = if job.target == Target::AppEngine { &METHODS[..5] } else { METHODS };
     if !allowed.contains(&method) {
         let message =
             format!("`{method}` is not a method for this target; expected {}", words::join(allowed, "or"));
-        return Some(RULE.finding(Field::Method, message));
+        return Some(Rule::HttpMethod.finding(Field::Method, message));
     }
     (job.body.bytes().is_some_and(|body| !body.is_empty()) && !matches!(method, "POST" | "PUT" | "PATCH"))
         .then(|| {
-            RULE.finding(Field::Body, format!("a {method} request cannot have a body"))
+            Rule::HttpMethod
+                .finding(Field::Body, format!("a {method} request cannot have a body"))
                 .help("use POST, or put the data in the address")
         })
 }

@@ -1,7 +1,6 @@
 use crate::rules::prelude::*;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "job-name",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "The job's name is not a valid id",
     details: "A Cloud Scheduler job id has up to 500 letters, digits, hyphens and underscores.",
@@ -13,7 +12,7 @@ pub static RULE: RuleDoc = RuleDoc {
 
 const LONGEST: usize = 500;
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let job = context.job;
     if job.service != Service::Scheduler || job.target == Target::Unknown {
         return None;
@@ -23,10 +22,11 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
     if let Some((at, wrong)) = name.char_indices().find(|(_, c)| !is_allowed(*c)) {
         let message =
             format!("a name cannot hold `{}`; it takes letters, digits, `-` and `_`", wrong.escape_debug());
-        let finding = RULE.finding(Field::Name, message).at(at..at + wrong.len_utf8());
+        let finding = Rule::JobName.finding(Field::Name, message).at(at..at + wrong.len_utf8());
         return Some(finding.suggest(name.replace(|c| !is_allowed(c), "-")));
     }
     (name.is_empty() || name.len() > LONGEST).then(|| {
-        RULE.finding(Field::Name, format!("the name has {} characters; it takes 1 to {LONGEST}", name.len()))
+        Rule::JobName
+            .finding(Field::Name, format!("the name has {} characters; it takes 1 to {LONGEST}", name.len()))
     })
 }

@@ -1,7 +1,6 @@
 use crate::rules::prelude::*;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "job-size",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "The job is too large",
     details: "A job holds at most 1 MB, of which about 1 KB is overhead, and its headers less than 80 KB.",
@@ -9,10 +8,10 @@ pub static RULE: RuleDoc = RuleDoc {
     good: r#"cronvoy scheduler http sync … --message-body='{"input":"gs://bucket/two-megabytes.json"}'"#,
 };
 
-pub const LARGEST_BODY: usize = 1023 * 1024;
+pub(crate) const LARGEST_BODY: usize = 1023 * 1024;
 const LARGEST_HEADERS: usize = 80 * 1024;
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let headers: usize = context
         .job
         .headers
@@ -21,13 +20,13 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
         .map(|header| header.key.len() + header.value.shown().len())
         .sum();
     if headers >= LARGEST_HEADERS {
-        return Some(RULE.finding(
+        return Some(Rule::JobSize.finding(
             Field::Headers,
             format!("the headers take {}; they must stay under 80 KB", words::count(headers as u64, "byte")),
         ));
     }
     let size = Some(context.job.body.bytes()?.len() + headers).filter(|size| *size > LARGEST_BODY)?;
-    let finding = RULE.finding(
+    let finding = Rule::JobSize.finding(
         Field::Body,
         format!("the job holds {}, and the limit is 1 MB", words::count(size as u64, "byte")),
     );

@@ -1,8 +1,7 @@
 use crate::job::secrets::names_credential;
 use crate::rules::prelude::*;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "literal-credential",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Warning,
     summary: "A header holds a credential",
     details: "A header's value is stored in the job, where anyone who may view jobs can read it, and in whatever \
@@ -13,7 +12,7 @@ pub static RULE: RuleDoc = RuleDoc {
   --uri=https://example.com/sync --oidc-service-account-email=caller@example.iam.gserviceaccount.com"#,
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let is_literal = |value: &str| {
         let secret = value.rsplit(' ').next().unwrap_or_default();
         let lower = secret.to_ascii_lowercase();
@@ -29,7 +28,8 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
     let message =
         format!("the `{name}` header holds a credential, which anyone who can view the job can read");
     Some(
-        RULE.finding(Field::Headers, message)
+        Rule::LiteralCredential
+            .finding(Field::Headers, message)
             .help("use an OIDC token, or at least keep the value in a variable"),
     )
 }

@@ -1,7 +1,6 @@
 use crate::rules::prelude::*;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "missing-schedule",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "A Cloud Scheduler or App Engine job has no schedule",
     details: "Terraform's schema makes `schedule` optional, but the API requires it.",
@@ -11,12 +10,13 @@ pub static RULE: RuleDoc = RuleDoc {
   --uri=https://example.com/sync"#,
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let job = context.job;
     (matches!(job.service, Service::Scheduler | Service::AppEngine)
         && job.schedule.is_absent()
         && job.target != Target::Unknown)
         .then(|| {
-            RULE.finding(Field::Schedule, format!("the job has no schedule, which {} requires", job.service))
+            Rule::MissingSchedule
+                .finding(Field::Schedule, format!("the job has no schedule, which {} requires", job.service))
         })
 }

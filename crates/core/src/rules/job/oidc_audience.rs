@@ -1,8 +1,7 @@
 use crate::job::Value;
 use crate::rules::prelude::*;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "oidc-audience",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Warning,
     summary: "The OIDC token's audience includes a query string",
     details: "The audience defaults to the whole address, query string included, and Cloud Run and functions \
@@ -14,7 +13,7 @@ pub static RULE: RuleDoc = RuleDoc {
   --oidc-token-audience=https://example.com/sync"#,
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let job = context.job;
     job.oidc_account.given()?;
     let (field, in_force, cause) = match job.audience {
@@ -22,6 +21,6 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
         _ => (Field::Audience, job.audience.shown()?, "the audience"),
     };
     let (without_query, _) = in_force.split_once('?')?;
-    let finding = RULE.finding(field, format!("{cause} must not include the query string"));
+    let finding = Rule::OidcAudience.finding(field, format!("{cause} must not include the query string"));
     Some(finding.help(format!("set the audience to `{without_query}`")))
 }

@@ -1,8 +1,7 @@
 use crate::job::google::is_reserved_header;
 use crate::rules::prelude::*;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "reserved-header",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Note,
     summary: "Cloud Scheduler sets this header itself",
     details: "Host, Content-Length, User-Agent and the `X-Google-`, `X-AppEngine-` and `X-CloudScheduler` \
@@ -13,10 +12,13 @@ pub static RULE: RuleDoc = RuleDoc {
   --uri=https://example.com/sync --headers=X-Caller=sync"#,
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let is_reserved = |name: &&String| {
         is_reserved_header(name) || name.eq_ignore_ascii_case("authorization") && context.job.has_token()
     };
     let name = context.job.headers.entries().iter().map(|header| &header.key).find(is_reserved)?;
-    Some(RULE.finding(Field::Headers, format!("Cloud Scheduler ignores or overwrites the `{name}` header")))
+    Some(
+        Rule::ReservedHeader
+            .finding(Field::Headers, format!("Cloud Scheduler ignores or overwrites the `{name}` header")),
+    )
 }

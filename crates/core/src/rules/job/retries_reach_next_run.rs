@@ -1,11 +1,10 @@
 use std::time::Duration;
 
-use crate::duration::{compact, to_seconds};
 use crate::job::retry::Policy;
 use crate::rules::prelude::*;
+use crate::schedule::duration::{compact, to_seconds};
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "retries-reach-next-run",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Warning,
     summary: "Retries can last until the next run is due",
     details: "A job has one attempt in flight at a time, so while it is retrying, its next run is delayed or \
@@ -16,7 +15,7 @@ pub static RULE: RuleDoc = RuleDoc {
   --uri=https://example.com/sync --max-retry-attempts=3 --attempt-deadline=60s"#,
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let policy =
         Policy::of(context.job).filter(|policy| policy.retries() && context.service == Service::Scheduler)?;
     let gap = Duration::from_secs(u64::from(context.cadence()?.gap_minutes.min) * 60);
@@ -37,7 +36,8 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
         .map(|deadline| format!("an attempt deadline of {}, or with ", to_seconds(deadline)));
     let field = if policy.count == 0 { Field::RetryDuration } else { Field::RetryCount };
     Some(
-        RULE.finding(field, message)
+        Rule::RetriesReachNextRun
+            .finding(field, message)
             .help(format!("it would fit with {}{by_count}", by_deadline.unwrap_or_default())),
     )
 }

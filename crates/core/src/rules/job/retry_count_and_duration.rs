@@ -1,11 +1,10 @@
 use std::time::Duration;
 
-use crate::duration::compact;
 use crate::job::retry::Policy;
 use crate::rules::prelude::*;
+use crate::schedule::duration::compact;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "retry-count-and-duration",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Warning,
     summary: "A retry count and a retry duration do not cap each other",
     details: "With both set, retries go on until both are used up. This is a warning where the duration adds \
@@ -16,7 +15,7 @@ pub static RULE: RuleDoc = RuleDoc {
   --uri=https://example.com/sync --max-retry-attempts=2"#,
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let policy = Policy::of(context.job).filter(|policy| {
         policy.count > 0 && !policy.window.is_zero() && context.service == Service::Scheduler
     })?;
@@ -26,7 +25,8 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
         compact(policy.window),
         policy.starts_in_words()
     );
-    let finding = RULE.finding(Field::RetryDuration, message).help("set one of the two");
+    let finding =
+        Rule::RetryCountAndDuration.finding(Field::RetryDuration, message).help("set one of the two");
     Some(if policy.starts(Duration::ZERO).len() > policy.count as usize {
         finding
     } else {

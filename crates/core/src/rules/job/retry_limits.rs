@@ -1,11 +1,10 @@
 use std::time::Duration;
 
-use crate::duration::compact;
 use crate::job::retry::{DEFAULT_MAX_BACKOFF, DEFAULT_MIN_BACKOFF, MAX_COUNT, Policy};
 use crate::rules::prelude::*;
+use crate::schedule::duration::compact;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "retry-limits",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "A retry setting is out of range",
     details: "A job has 0 to 5 retries. The shortest backoff may not exceed the longest, and the retry duration \
@@ -16,25 +15,25 @@ pub static RULE: RuleDoc = RuleDoc {
   --uri=https://example.com/sync --max-retry-attempts=5"#,
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let (job, service) = (context.job, context.service);
     if !matches!(service, Service::Scheduler | Service::AppEngine) {
         return None;
     }
     if let Some(count) = job.retry_count.given().filter(|count| !(0..=MAX_COUNT).contains(count)) {
-        return Some(RULE.finding(
+        return Some(Rule::RetryLimits.finding(
             Field::RetryCount,
             format!("{count} retries is out of range: {service} takes 0 to {MAX_COUNT}"),
         ));
     }
     if job.retry_duration.given().is_some_and(|duration| duration.subsec_nanos() != 0) {
-        return Some(RULE.finding(
+        return Some(Rule::RetryLimits.finding(
             Field::RetryDuration,
             "Cloud Scheduler refuses a retry duration that is not whole seconds",
         ));
     }
     if job.max_doublings.given().is_some_and(|doublings| !(0..=i32::MAX.into()).contains(doublings)) {
-        return Some(RULE.finding(
+        return Some(Rule::RetryLimits.finding(
             Field::MaxDoublings,
             "the number of doublings is out of range; expected a small number, such as 5",
         ));
@@ -46,12 +45,12 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
         let field = if job.min_backoff.is_absent() { Field::MaxBackoff } else { Field::MinBackoff };
         let message =
             format!("the shortest backoff ({}) is above the longest ({})", compact(min), compact(max));
-        return Some(RULE.finding(field, message));
+        return Some(Rule::RetryLimits.finding(field, message));
     }
     let policy = Policy::of(context.job)
         .filter(|_| service == Service::Scheduler && job.max_doublings.given() == Some(&0))?;
     (policy.starts(Duration::ZERO).len() > 1 && min < max).then(|| {
-        let finding = RULE.finding(
+        let finding = Rule::RetryLimits.finding(
             Field::MaxDoublings,
             "Cloud Scheduler stores 0 doublings as 5, so the waits still double",
         );

@@ -1,8 +1,7 @@
 use crate::job::Address;
 use crate::rules::prelude::*;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "target-uri",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "The target's address is not one that Cloud Scheduler takes",
     details: "An HTTP target starts with `http://` or `https://`. An App Engine target is a path that starts \
@@ -15,15 +14,16 @@ pub static RULE: RuleDoc = RuleDoc {
 
 const LONGEST: usize = 2083;
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let uri = context.job.uri.text()?;
     let Address { scheme, host, .. } = Address::new(uri);
     match context.job.target {
         Target::AppEngine if !uri.is_empty() && (!uri.starts_with('/') || uri.contains(' ')) => {
-            Some(RULE.finding(Field::Uri, "an App Engine path starts with `/` and has no spaces"))
+            Some(Rule::TargetUri.finding(Field::Uri, "an App Engine path starts with `/` and has no spaces"))
         }
         Target::Http if !matches!(scheme, "http" | "https") || host.is_empty() => Some(
-            RULE.finding(Field::Uri, "the address must start with `https://` or `http://`, and name a host"),
+            Rule::TargetUri
+                .finding(Field::Uri, "the address must start with `https://` or `http://`, and name a host"),
         ),
         _ => check_length(uri),
     }
@@ -33,7 +33,7 @@ fn check_length(uri: &str) -> Option<Finding> {
     // Each byte that has to be encoded becomes three characters.
     let length: usize = uri.bytes().map(|byte| if byte.is_ascii_graphic() { 1 } else { 3 }).sum();
     (length > LONGEST).then(|| {
-        RULE.finding(
+        Rule::TargetUri.finding(
             Field::Uri,
             format!("the address has {length} characters once encoded; the limit is {LONGEST}"),
         )

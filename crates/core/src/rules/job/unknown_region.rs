@@ -1,8 +1,7 @@
 use crate::job::google::REGIONS;
 use crate::rules::prelude::*;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "unknown-region",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Warning,
     summary: "Cloud Scheduler is not known to run in the region",
     details: "Cloud Scheduler is missing from several regions that other services have, such as europe-north1. A \
@@ -13,13 +12,13 @@ pub static RULE: RuleDoc = RuleDoc {
   --uri=https://example.com/sync"#,
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let region = context
         .job
         .location
         .text()
         .filter(|region| context.service == Service::Scheduler && !REGIONS.contains(region))?;
-    let finding = RULE.finding(
+    let finding = Rule::UnknownRegion.finding(
         Field::Location,
         format!("`{region}` is not among the regions known to have Cloud Scheduler"),
     );

@@ -1,10 +1,9 @@
-use crate::convert::{self, To};
-use crate::parse::{CronField, DepartureKind, parse};
 use crate::rules::prelude::*;
-use crate::schedule::Schedule;
+use crate::schedule::convert::To;
+use crate::schedule::parse::{CronField, DepartureKind, parse};
+use crate::schedule::{Schedule, convert};
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "date-or-weekday",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Warning,
     summary: "A date and a weekday are both given, so either one runs the job",
     details: "When cron's day of month and weekday are both restricted, a day that matches either one counts. `0 \
@@ -14,7 +13,7 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain '1st monday of month 10:00'",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let parsed = context
         .parsed()
         .filter(|parsed| parsed.dates.is_some() && parsed.find(DepartureKind::DayStep).is_none())?;
@@ -26,7 +25,7 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
         "it runs when the date or the weekday matches, not only when both do: up to {} a month",
         words::count(context.cadence()?.runs_a_month.max, "run")
     );
-    let finding = RULE.finding(Field::Schedule, message).at(dates.start..weekdays.end);
+    let finding = Rule::DateOrWeekday.finding(Field::Schedule, message).at(dates.start..weekdays.end);
     Some(match when_both_match(context, [dates, weekdays]) {
         Some(line) => finding.help(format!("for the days that match both, write `{line}`")).suggest(line),
         None => {

@@ -1,8 +1,7 @@
-use crate::parse::DepartureKind;
 use crate::rules::prelude::*;
+use crate::schedule::parse::DepartureKind;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "day-step-with-weekday",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Warning,
     summary: "Schedulers disagree on `*/n` in one day field beside the other",
     details: "With `*/10` as the day of month and `1-5` as the weekday, Vixie cron runs on the days that match \
@@ -12,7 +11,7 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain '0 14 1,11,21 * *'",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let span = context.parsed()?.find(DepartureKind::DayStep)?;
     let reading = match context.service {
         Service::Crontab => "Vixie cron runs only when both match",
@@ -24,7 +23,8 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
         "with `{written}`, schedulers disagree on whether a day must match both day fields or either; {reading}"
     );
     Some(
-        RULE.finding(Field::Schedule, message)
+        Rule::DayStepWithWeekday
+            .finding(Field::Schedule, message)
             .at(span)
             .help("restrict one day field, and have the job check the other"),
     )

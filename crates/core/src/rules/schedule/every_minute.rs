@@ -1,8 +1,7 @@
-use crate::parse::CronField;
 use crate::rules::prelude::*;
+use crate::schedule::parse::CronField;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "every-minute",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Warning,
     summary: "A `*` in the minutes runs the job sixty times where one was meant",
     details: "`* */3 * * *` is every minute of every third hour: 480 runs a day, not 8. The rule leaves a range \
@@ -11,7 +10,7 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain '0 */3 * * *'",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let parsed = context.parsed().filter(|_| context.field(CronField::Minute) == Some("*"))?;
     let hours = parsed.schedule.wall_clock()?.first()?.times.hours();
     let minute = parsed.field(CronField::Minute)?;
@@ -30,5 +29,5 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
         words::count(hours.count_ones() * 60, "run")
     );
     let help = format!("write `{}`, or `*/1` in the minute field if every minute is meant", fixed.trim());
-    Some(RULE.finding(Field::Schedule, message).at(minute).help(help).suggest(fixed))
+    Some(Rule::EveryMinute.finding(Field::Schedule, message).at(minute).help(help).suggest(fixed))
 }

@@ -1,7 +1,6 @@
 use crate::rules::prelude::*;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "filled-gap",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Note,
     summary: "Plain English left something out",
     details: "Where plain English gives no time, no day or no am or pm, cronvoy fills the gap in the usual way, \
@@ -10,7 +9,7 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain 'on mondays at 9am'",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let assumptions = &context.parsed()?.assumptions;
-    (!assumptions.is_empty()).then(|| RULE.finding(Field::Schedule, assumptions.join("; ")))
+    (!assumptions.is_empty()).then(|| Rule::FilledGap.finding(Field::Schedule, assumptions.join("; ")))
 }

@@ -1,9 +1,8 @@
-use crate::parse::DepartureKind;
 use crate::rules::departures::ruled_out;
 use crate::rules::prelude::*;
+use crate::schedule::parse::DepartureKind;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "foreign-cron",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "The schedule uses cron syntax from another scheduler",
     details: "Macros such as `@daily`, `?`, `MON#2`, full weekday names, and the six or seven fields of Quartz \
@@ -13,9 +12,9 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain '0 9 * * 1-5'",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let dialect = context.parsed()?.format.title();
-    let finding = ruled_out(context, &RULE, |kind, text, verdict| match kind {
+    let finding = ruled_out(context, Rule::ForeignCron, |kind, text, verdict| match kind {
         // croniter takes a sixth field, as seconds.
         DepartureKind::ExtraFields if context.service == Service::Composer => None,
         DepartureKind::ExtraFields => Some(format!("this is {dialect}; {verdict} more than five fields")),

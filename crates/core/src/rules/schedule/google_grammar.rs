@@ -1,9 +1,8 @@
-use crate::parse::DepartureKind;
 use crate::rules::departures::ruled_out;
 use crate::rules::prelude::*;
+use crate::schedule::parse::DepartureKind;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "google-grammar",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "The schedule is English, but not Google's English-like format",
     details: "Google's format is a small, strict grammar. It has no `at`, `weekday`, `am` or `pm`, and no units \
@@ -12,8 +11,8 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain 'every monday 07:00'",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
-    let finding = ruled_out(context, &RULE, |kind, text, verdict| match kind {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
+    let finding = ruled_out(context, Rule::GoogleGrammar, |kind, text, verdict| match kind {
         DepartureKind::SingularUnit => {
             Some(format!("{verdict} `{text}` after a number: the unit is plural, even for 1"))
         }

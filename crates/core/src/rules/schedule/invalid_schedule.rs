@@ -1,7 +1,6 @@
 use crate::rules::prelude::*;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "invalid-schedule",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "The schedule cannot be read",
     details: "The text is not cron, Google's English-like format or plain English, or it asks for something that \
@@ -11,7 +10,7 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain '0 0 * * *'",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let error = context.parse_result.as_ref()?.as_ref().err()?;
     let is_blank = context.text.trim().is_empty();
     // A transfer with no schedule gets its data source's default.
@@ -19,7 +18,7 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
         return None;
     }
     if context.service == Service::BigQuery && context.text == "None" && context.job.is_transfer() {
-        let finding = RULE.finding(
+        let finding = Rule::InvalidSchedule.finding(
             Field::Schedule,
             "`None` appears in one of Google's guides, but is not documented as a schedule",
         );
@@ -32,9 +31,9 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
     Some(from_error(error))
 }
 
-pub fn from_error(error: &crate::parse::ParseError) -> Finding {
+pub(crate) fn from_error(error: &crate::schedule::parse::ParseError) -> Finding {
     Finding {
         help: error.help.clone(),
-        ..RULE.finding(Field::Schedule, &error.message).at(error.span.clone())
+        ..Rule::InvalidSchedule.finding(Field::Schedule, &error.message).at(error.span.clone())
     }
 }

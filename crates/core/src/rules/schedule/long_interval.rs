@@ -1,8 +1,7 @@
 use crate::rules::prelude::*;
 use crate::schedule::{MINUTES_A_DAY, Schedule};
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "long-interval",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Note,
     summary: "BigQuery documents no interval longer than 24 hours",
     details: "Cloud Scheduler takes `every 336 hours`. BigQuery states no longest interval, and shows none above \
@@ -11,15 +10,15 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain 'every monday 06:03' --for bigquery",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     (context.service == Service::BigQuery && applies(&context.parsed()?.schedule)).then(|| {
-        RULE.finding(
+        Rule::LongInterval.finding(
             Field::Schedule,
             "whether BigQuery takes an interval longer than 24 hours is not documented",
         )
     })
 }
 
-pub fn applies(schedule: &Schedule) -> bool {
+pub(crate) fn applies(schedule: &Schedule) -> bool {
     matches!(schedule, Schedule::Interval(interval) if interval.minutes > MINUTES_A_DAY)
 }

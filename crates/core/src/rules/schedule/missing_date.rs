@@ -1,9 +1,7 @@
-use crate::bits;
 use crate::rules::prelude::*;
-use crate::schedule::dates_in;
+use crate::schedule::{bits, dates_in};
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "missing-date",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Warning,
     summary: "Some months do not have the date",
     details: "A month without the date is passed over; the run is never moved to its last day. A job on the 31st \
@@ -15,7 +13,7 @@ pub static RULE: RuleDoc = RuleDoc {
 /// More dates than this are a range or a step, whose ends nobody counts on.
 const FEW_DATES: u32 = 3;
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let parsed = context.parsed().filter(|parsed| !parsed.schedule.never_runs())?;
     let written = parsed
         .dates
@@ -43,7 +41,7 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
             format!("{} have no {}, so those runs do not happen", words::months(months), words::ordinal(date))
         }
     };
-    let finding = RULE.finding(Field::Schedule, message).at(written.span.clone());
+    let finding = Rule::MissingDate.finding(Field::Schedule, message).at(written.span.clone());
     let is_parked = written.months == 0b10 && date == 29;
     Some(if lacking_all == 0 || is_parked {
         finding.severity(Severity::Note)

@@ -1,8 +1,7 @@
 use crate::rules::prelude::*;
 use crate::schedule::Schedule;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "never-runs",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "The schedule never runs",
     details: "The months have no such date, or daylight saving skips the time on every day that matches. Cloud \
@@ -12,7 +11,7 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain '0 0 28 2 *'",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let parsed = context.parsed()?;
     let finding = if parsed.schedule.never_runs() {
         let cause = parsed.dates.as_ref().filter(|written| written.months != 0).map(|written| {
@@ -33,11 +32,11 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
         };
         Finding {
             span: parsed.dates.as_ref().map(|written| written.span.clone()),
-            ..RULE.finding(Field::Schedule, message).help(help)
+            ..Rule::NeverRuns.finding(Field::Schedule, message).help(help)
         }
     } else {
         let timing = context.timing().filter(|timing| matches!(timing.schedule, Schedule::Calendars(_)))?;
-        let utc = crate::zone::Zone::utc();
+        let utc = crate::schedule::Zone::utc();
         if timing.runs_after(context.now).next().is_some()
             || timing.schedule.in_zone(&utc).runs_after(context.now).next().is_none()
         {
@@ -47,7 +46,7 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
             "it never runs: the clocks in {} skip this time on every day that matches",
             timing.zone.name()
         );
-        RULE.finding(Field::Schedule, message).help("choose another hour, or run it in UTC")
+        Rule::NeverRuns.finding(Field::Schedule, message).help("choose another hour, or run it in UTC")
     };
-    Some(if context.service.takes_groc() { finding } else { finding.severity(Severity::Warning) })
+    Some(if context.service.is_google() { finding } else { finding.severity(Severity::Warning) })
 }

@@ -1,9 +1,8 @@
-use crate::parse::{DepartureKind, Stance};
 use crate::rules::departures::steady_interval;
 use crate::rules::prelude::*;
+use crate::schedule::parse::{DepartureKind, Stance};
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "oversize-step",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "A step is larger than its field",
     details: "A step starts afresh each time its field does, so `*/90` in the minutes is minute 0 of every hour, \
@@ -13,7 +12,7 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain 'every 90 minutes synchronized'",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let parsed = context.parsed()?;
     let (one_turn, span) = parsed.departures.iter().find_map(|departure| match departure.kind {
         DepartureKind::OversizeStep { one_turn } => Some((one_turn, departure.span.clone())),
@@ -27,12 +26,14 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
             context.service
         );
         let applies = !is_accepted && parsed.format_suits(context.service);
-        return applies.then(|| context.offer_respelling(RULE.finding(Field::Schedule, message).at(span)));
+        return applies.then(|| {
+            context.offer_respelling(Rule::OversizeStep.finding(Field::Schedule, message).at(span))
+        });
     }
     let message = format!(
         "the step in `{written}` is larger than its field, so it matches only the field's first value"
     );
-    let finding = RULE.finding(Field::Schedule, message).at(span.clone());
+    let finding = Rule::OversizeStep.finding(Field::Schedule, message).at(span.clone());
     let finding = finding.severity(if is_accepted { Severity::Warning } else { Severity::Error });
     Some(steady_interval(context, finding, &span))
 }

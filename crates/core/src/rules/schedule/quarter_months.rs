@@ -1,8 +1,7 @@
-use crate::parse::Format;
 use crate::rules::prelude::*;
+use crate::schedule::parse::Format;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "quarter-months",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Warning,
     summary: "`of quarter` means the first month of each quarter",
     details: "In Google's format `of quarter` is January, April, July and October, so `every day of quarter` \
@@ -11,12 +10,13 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain '1st monday of quarter 09:00'",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     context.parsed().filter(|parsed| parsed.format == Format::Groc)?;
     let text = context.text.to_ascii_lowercase();
     let start =
         text.find("quarter").filter(|_| text.trim_start().starts_with("every") && !text.contains("month"))?;
-    let finding = RULE.finding(Field::Schedule, "`of quarter` runs only in January, April, July and October");
+    let finding = Rule::QuarterMonths
+        .finding(Field::Schedule, "`of quarter` runs only in January, April, July and October");
     Some(
         finding
             .at(start..start + "quarter".len())

@@ -1,8 +1,7 @@
-use crate::parse::{CronField, DepartureKind};
 use crate::rules::prelude::*;
+use crate::schedule::parse::{CronField, DepartureKind};
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "step-without-range",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "A step follows a single value, as in `5/15`",
     details: "Kubernetes and GitHub Actions read `5/15` as 5, 20, 35 and 50. Cloud Scheduler does not document \
@@ -12,8 +11,8 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain '5-59/15 * * * *'",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
-    let parsed = context.parsed().filter(|_| context.service.takes_groc())?;
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
+    let parsed = context.parsed().filter(|_| context.service.is_google())?;
     let span = parsed.find(DepartureKind::StepFromValue)?;
     let field = CronField::ALL
         .into_iter()
@@ -32,7 +31,8 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
             format!("schedulers disagree on whether `{written}` steps on from {value} or means {value} alone")
         }
     };
-    let finding =
-        RULE.finding(Field::Schedule, message).help(format!("write `{range}` to step on from {value}"));
+    let finding = Rule::StepWithoutRange
+        .finding(Field::Schedule, message)
+        .help(format!("write `{range}` to step on from {value}"));
     Some(finding.suggest(context.with_replaced(span.clone(), &range)).at(span))
 }

@@ -1,9 +1,8 @@
-use crate::parse::DepartureKind;
 use crate::rules::departures::ruled_out;
 use crate::rules::prelude::*;
+use crate::schedule::parse::DepartureKind;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "stray-character",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "The schedule holds a quote or a typographic character",
     details: "Text copied from a document or a chat can bring quotes, no-break spaces, long dashes or a \
@@ -12,8 +11,8 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain '0 9 * * 1-5'",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
-    let finding = ruled_out(context, &RULE, |kind, text, verdict| {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
+    let finding = ruled_out(context, Rule::StrayCharacter, |kind, text, verdict| {
         let stray = text.chars().next().filter(|_| kind == DepartureKind::StrayCharacter)?;
         let name = match stray {
             '"' | '\'' | '`' | '\u{2018}'..='\u{201f}' => "quotes as part of the schedule",

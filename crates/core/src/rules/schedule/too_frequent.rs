@@ -2,8 +2,7 @@ use crate::job::google::DATASET_COPY;
 use crate::rules::prelude::*;
 use crate::schedule::Schedule;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "too-frequent",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "Runs come closer together than the service allows",
     details: "Scheduled queries and GitHub Actions need 5 minutes between runs, and a dataset copy 12 hours. The \
@@ -15,12 +14,12 @@ pub static RULE: RuleDoc = RuleDoc {
 
 const COPY_MINIMUM: u32 = 12 * 60;
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let (minimum, subject) = match context.job.data_source.text() {
-        Some(DATASET_COPY) => (COPY_MINIMUM, "a dataset copy"),
+        Some(DATASET_COPY) => (COPY_MINIMUM, "a dataset copy".into()),
         // Every other data source has a minimum of its own.
         _ if context.job.is_transfer() && !context.is_query() => return None,
-        _ => (context.service.minimum_gap(), context.service.title()),
+        _ => (context.service.dialect().minimum_gap, context.service.to_string()),
     };
     let gap = Some(minimum).filter(|minimum| *minimum > 1).and_then(|_| context.cadence())?.gap_minutes.min;
     if gap >= minimum {
@@ -31,14 +30,12 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
         words::minutes(gap),
         words::minutes(minimum)
     );
-    let finding = RULE.finding(Field::Schedule, message);
+    let finding = Rule::TooFrequent.finding(Field::Schedule, message);
     Some(match &context.parsed()?.schedule {
         Schedule::Window(window) if window.step >= minimum => finding
             .severity(Severity::Note)
             .help("the short gap is where the window restarts, and whether that counts is not known"),
-        _ if context.is_query() => {
-            finding.help("to run a query more often, use `cronvoy scheduler bigquery`")
-        }
+        _ if context.is_query() => finding.remedy(Remedy::ThroughScheduler("run a query more often")),
         _ if super::uneven_step::uneven_field(context).is_some_and(|(_, step)| step >= minimum) => {
             finding.severity(Severity::Warning)
         }

@@ -1,8 +1,7 @@
-use crate::parse::{DepartureKind, Stance};
 use crate::rules::prelude::*;
+use crate::schedule::parse::{DepartureKind, Stance};
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "undocumented-form",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Note,
     summary: "Whether the service takes this form is not known",
     details: "Capital letters in Google's format, `every hour`, `daily 00:00`, a window across midnight, `5-5` \
@@ -12,7 +11,7 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain 'every monday 09:00'",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let (parsed, service) = (context.parsed()?, context.service);
     if !parsed.format_suits(service) || parsed.stance(service) != Stance::Unknown {
         return None;
@@ -27,5 +26,7 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
         _ => words::quoted(&context.text[departure.span.clone()]),
     };
     let message = format!("whether {service} takes {form} is not documented");
-    Some(context.offer_respelling(RULE.finding(Field::Schedule, message).at(departure.span.clone())))
+    Some(context.offer_respelling(
+        Rule::UndocumentedForm.finding(Field::Schedule, message).at(departure.span.clone()),
+    ))
 }

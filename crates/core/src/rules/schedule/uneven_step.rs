@@ -1,9 +1,8 @@
-use crate::parse::CronField;
 use crate::rules::departures::steady_interval;
 use crate::rules::prelude::*;
+use crate::schedule::parse::CronField;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "uneven-step",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Warning,
     summary: "A step does not divide its field, so the gaps are uneven",
     details: "A step starts afresh each hour, day or month. `*/45` runs at :00 and :45, which is 45 and then 15 \
@@ -13,7 +12,7 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain 'every 45 minutes synchronized'",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let (field, step) = uneven_field(context)?;
     let span = context.parsed()?.field(field)?;
     let written = &context.text[span.clone()];
@@ -24,7 +23,7 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
         CronField::Date => format!("the last gap of a month is not always {step} days"),
         _ => format!("the gaps are {} and then {remainder}", words::count(step, unit)),
     };
-    let finding = RULE
+    let finding = Rule::UnevenStep
         .finding(Field::Schedule, format!("`{written}` starts afresh each {cycle}, so {gaps}"))
         .at(span.clone());
     Some(match field {
@@ -34,7 +33,7 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
 }
 
 /// A field that steps over its whole range without dividing it, and the step.
-pub fn uneven_field(context: &Context<'_>) -> Option<(CronField, u32)> {
+pub(crate) fn uneven_field(context: &Context<'_>) -> Option<(CronField, u32)> {
     CronField::ALL[..4].iter().find_map(|&field| {
         let (range, step) = context.field(field)?.split_once('/')?;
         let step =

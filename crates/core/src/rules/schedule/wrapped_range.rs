@@ -1,9 +1,8 @@
-use crate::parse::DepartureKind;
 use crate::rules::departures::ruled_out;
 use crate::rules::prelude::*;
+use crate::schedule::parse::DepartureKind;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "wrapped-range",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "A range runs backwards",
     details: "A cron range goes from low to high. `22-2` does not wrap past midnight, nor `10-6` past December. \
@@ -12,8 +11,8 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain '5 0-5,22-23 * * *'",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
-    let finding = ruled_out(context, &RULE, |kind, text, verdict| {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
+    let finding = ruled_out(context, Rule::WrappedRange, |kind, text, verdict| {
         matches!(kind, DepartureKind::WrappedRange { .. } | DepartureKind::RangeToSunday)
             .then(|| format!("{verdict} `{text}`: a range goes from low to high, and does not wrap"))
     })?;

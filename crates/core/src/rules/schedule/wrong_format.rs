@@ -1,7 +1,6 @@
 use crate::rules::prelude::*;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "wrong-format",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "The schedule is in a format that the service does not take",
     details: "BigQuery and App Engine take only Google's English-like format. Kubernetes, GitHub Actions, Cloud \
@@ -10,12 +9,18 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain 'every day 19:00' --for bigquery",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let (parsed, service) = (context.parsed()?, context.service);
     if parsed.format_suits(service) {
         return None;
     }
-    let taken = if service.takes_cron() { "cron" } else { "Google's English-like format" };
+    let taken = if service.takes(crate::schedule::convert::To::Cron) {
+        "cron"
+    } else {
+        "Google's English-like format"
+    };
     let message = format!("{service} takes {taken}, and this is {}", parsed.format.title());
-    Some(context.offer_respelling(RULE.finding(Field::Schedule, message).at(parsed.body.clone())))
+    Some(
+        context.offer_respelling(Rule::WrongFormat.finding(Field::Schedule, message).at(parsed.body.clone())),
+    )
 }

@@ -1,8 +1,7 @@
 use crate::rules::prelude::*;
 use crate::schedule::Times;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "default-zone",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Warning,
     summary: "No time zone is set",
     details: "Without a zone, Google's services and GitHub Actions run on UTC, which is only a note. A \
@@ -12,12 +11,9 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain '0 9 * * *' --time-zone UTC",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let timing = context.timing()?;
-    if context.zone_setting().is_some()
-        || context.zone_in_text().is_some()
-        || context.service == Service::BigQuery
-    {
+    if context.zone_setting().is_some() || context.zone_in_text().is_some() || context.service.is_utc_only() {
         return None;
     }
     // What runs every hour of every day is the same in nearly any zone.
@@ -26,13 +22,13 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
         return None;
     }
     Some(match context.job.implied_zone.filter(|_| !context.is_in_utc()) {
-        Some(zone) => RULE
+        Some(zone) => Rule::DefaultZone
             .finding(
                 Field::Schedule,
                 format!("no time zone is set, so this function runs on {zone} time, not UTC"),
             )
             .help("add `.timeZone(…)`"),
-        None => RULE
+        None => Rule::DefaultZone
             .finding(Field::TimeZone, "no time zone is set, so the times are in UTC")
             .severity(Severity::Note),
     })

@@ -1,8 +1,7 @@
 use crate::rules::prelude::*;
-use crate::zone::names;
+use crate::schedule::zone::names;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "misleading-zone",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Warning,
     summary: "The time zone exists, but may not be what its name suggests",
     details: "`MST` and `EST` never change for daylight saving. `Etc/GMT+9` is nine hours behind UTC, not ahead. \
@@ -12,10 +11,10 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain '0 9 * * *' --time-zone America/Denver",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let (written, zone) = (context.job.time_zone.text()?, context.zone.as_ref()?);
     let name = context.zone_setting().map(|_| zone.name())?;
-    let finding = |message: String| RULE.finding(Field::TimeZone, message);
+    let finding = |message: String| Rule::MisleadingZone.finding(Field::TimeZone, message);
     let offer = |finding: Finding, zone: &str| finding.help(format!("write `{zone}`")).suggest(zone);
     if matches!(name, "EST" | "MST") {
         let message =
@@ -37,7 +36,7 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
         return Some(finding(message).severity(Severity::Note));
     }
     let modern = names::suggest(name.get(..3).filter(|_| {
-        context.service.takes_groc() && !name.contains('/') && name == name.to_ascii_uppercase()
+        context.service.is_google() && !name.contains('/') && name == name.to_ascii_uppercase()
     })?);
     let message = format!("whether {} takes the old zone name `{name}` is not documented", context.service);
     let modern =

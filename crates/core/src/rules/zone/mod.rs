@@ -1,21 +1,20 @@
 //! Time zones and daylight saving.
 
-pub mod default_zone;
-pub mod misleading_zone;
-pub mod repeated_by_dst;
-pub mod shifted_by_dst;
-pub mod skipped_by_dst;
-pub mod unknown_zone;
-pub mod utc_only;
-pub mod zone_in_schedule;
+pub(crate) mod default_zone;
+pub(crate) mod misleading_zone;
+pub(crate) mod repeated_by_dst;
+pub(crate) mod shifted_by_dst;
+pub(crate) mod skipped_by_dst;
+pub(crate) mod unknown_zone;
+pub(crate) mod utc_only;
+pub(crate) mod zone_in_schedule;
 
-use crate::clock_changes::ClockChange;
 use crate::rules::prelude::*;
-use crate::schedule::{MINUTES_A_DAY, Schedule, Timing};
-use crate::{convert, parse};
+use crate::schedule::clock_changes::ClockChange;
+use crate::schedule::{MINUTES_A_DAY, Schedule, Timing, convert, parse};
 
 /// A finding about a clock change, with the same schedule in the first hour that no change touches.
-fn offer_safe_time(context: &Context<'_>, rule: &RuleDoc, change: &ClockChange) -> Finding {
+fn offer_safe_time(context: &Context<'_>, rule: Rule, change: &ClockChange) -> Finding {
     let finding = rule.finding(Field::Schedule, &change.text);
     match safe_time(context, change) {
         Some(line) => finding
@@ -44,12 +43,12 @@ fn safe_time(context: &Context<'_>, change: &ClockChange) -> Option<String> {
             calendar.days.clone(),
         );
         let timing = Timing { schedule: &schedule, ..timing };
-        crate::clock_changes::in_coming_year(timing, context.now)
+        crate::schedule::clock_changes::in_coming_year(timing, context.now)
             .iter()
             .all(|change| change.times.is_empty())
             .then_some(())?;
         let [line] =
             convert::for_service(timing, context.service, to, context.now).ok()?.lines.try_into().ok()?;
-        Some(line).filter(|_| parsed.zone.is_none() && context.service != Service::BigQuery)
+        Some(line).filter(|_| parsed.zone.is_none() && !context.service.is_utc_only())
     })
 }

@@ -1,9 +1,8 @@
-use crate::clock_changes::Effect;
 use crate::rules::prelude::*;
 use crate::rules::zone::offer_safe_time;
+use crate::schedule::clock_changes::Effect;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "repeated-by-dst",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Note,
     summary: "Daylight saving may repeat a run",
     details: "When the clocks go back, an hour happens twice. Cloud Scheduler has been recorded to run the first \
@@ -13,9 +12,9 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain '30 3 * * *' --time-zone America/New_York",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let change = context.clock_changes().iter().find(|change| change.effect == Effect::Repeated)?;
-    let mut finding = offer_safe_time(context, &RULE, change);
+    let mut finding = offer_safe_time(context, Rule::RepeatedByDst, change);
     finding.message += " (whether the second happens is not documented)";
     Some(finding)
 }

@@ -1,9 +1,8 @@
-use crate::clock_changes::Effect;
 use crate::rules::prelude::*;
 use crate::schedule::Schedule;
+use crate::schedule::clock_changes::Effect;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "shifted-by-dst",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Note,
     summary: "A window runs at other times on the days when the clocks change",
     details: "A window steps in elapsed time from its start. In New York, `every 6 hours synchronized` runs at \
@@ -12,8 +11,12 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain '0 */6 * * *' --time-zone America/New_York",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     context.parsed().filter(|parsed| matches!(parsed.schedule, Schedule::Window(_)))?;
     let change = context.clock_changes().iter().find(|change| change.effect == Effect::Shifted)?;
-    Some(RULE.finding(Field::Schedule, &change.text).help("run it in UTC, or name the times one by one"))
+    Some(
+        Rule::ShiftedByDst
+            .finding(Field::Schedule, &change.text)
+            .help("run it in UTC, or name the times one by one"),
+    )
 }

@@ -1,9 +1,8 @@
-use crate::clock_changes::Effect;
 use crate::rules::prelude::*;
 use crate::rules::zone::offer_safe_time;
+use crate::schedule::clock_changes::Effect;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "skipped-by-dst",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Warning,
     summary: "Daylight saving skips a run",
     details: "When the clocks go forward, the times that they jump over do not happen. Cloud Scheduler drops \
@@ -16,13 +15,13 @@ pub static RULE: RuleDoc = RuleDoc {
 /// A job with more runs than this in a day soon makes up for a lost one.
 const FEW_RUNS: u32 = 4;
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let change = context
         .clock_changes()
         .iter()
         .find(|change| matches!(change.effect, Effect::Skipped | Effect::Moved))?;
     context.timing()?.next_after(context.now)?;
-    let finding = offer_safe_time(context, &RULE, change);
+    let finding = offer_safe_time(context, Rule::SkippedByDst, change);
     let matters = change.effect == Effect::Skipped && context.cadence()?.runs_a_day.max <= FEW_RUNS;
     Some(if matters { finding } else { finding.severity(Severity::Note) })
 }

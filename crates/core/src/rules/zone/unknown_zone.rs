@@ -1,8 +1,8 @@
 use crate::rules::prelude::*;
-use crate::zone::{Zone, names};
+use crate::schedule::Zone;
+use crate::schedule::zone::names;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "unknown-zone",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "The time zone is not a name from the tz database",
     details: "A zone is `UTC` or a name such as `America/New_York`. Offsets such as `UTC+9`, cities that the \
@@ -13,7 +13,7 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain '0 9 * * *' --time-zone Asia/Kolkata",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let is_wrong = |name: &str| Zone::get(name).is_none() || context.refuses_zone(name);
     if let Some(name) = context.zone_setting().filter(|name| is_wrong(name)) {
         let (finding, best) = describe(name, Field::TimeZone);
@@ -26,7 +26,7 @@ pub fn check(context: &Context<'_>) -> Option<Finding> {
 }
 
 /// The finding for a wrong name, and the zone that is meant if only one can be.
-pub fn describe(name: &str, field: Field) -> (Finding, Option<&'static str>) {
+pub(crate) fn describe(name: &str, field: Field) -> (Finding, Option<&'static str>) {
     let zones = names::suggest(name);
     let choices = words::join(zones.iter().map(words::quoted), "or");
     let (problem, help) = match &zones[..] {
@@ -40,6 +40,12 @@ pub fn describe(name: &str, field: Field) -> (Finding, Option<&'static str>) {
         }
         _ => ("is not a time zone", format!("did you mean {choices}?")),
     };
-    let finding = RULE.finding(field, format!("`{name}` {problem}")).help(help);
+    let finding = Rule::UnknownZone.finding(field, format!("`{name}` {problem}")).help(help);
     (finding, zones.first().copied().filter(|_| zones.len() == 1))
+}
+
+/// The zone of a name that a person gave, or what is wrong with the name.
+pub fn find_zone(name: &str) -> Result<crate::schedule::Zone, Box<Finding>> {
+    let zone = crate::schedule::Zone::get(name.trim()).filter(|zone| zone.name() != "EST");
+    zone.ok_or_else(|| Box::new(describe(name, Field::TimeZone).0))
 }

@@ -1,10 +1,9 @@
-use crate::clock_changes::seen_from;
-use crate::convert::compare::first_difference;
 use crate::rules::prelude::*;
-use crate::zone::Zone;
+use crate::schedule::Zone;
+use crate::schedule::clock_changes::seen_from;
+use crate::schedule::convert::compare::first_difference;
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "utc-only",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "BigQuery has no time zone",
     details: "A scheduled query runs in UTC. The console converts a local time once, on saving, so the job slips \
@@ -14,19 +13,18 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain 'every day 08:00' --for bigquery",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
-    let meant = context
-        .timing()
-        .filter(|_| context.service == Service::BigQuery && context.zone_in_text().is_none())?;
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
+    let meant =
+        context.timing().filter(|_| context.service.is_utc_only() && context.zone_in_text().is_none())?;
     let utc = Zone::utc();
     let as_run = meant.schedule.in_zone(&utc);
     first_difference(meant, as_run, context.now)?;
     let local = seen_from(as_run, meant.zone, context.now)
         .map(|(times, _)| format!(", which in {} is {times}", meant.zone.name()));
     let message = format!("BigQuery has no time zone: it would run this in UTC{}", local.unwrap_or_default());
-    let finding = context.offer_respelling(RULE.finding(Field::Schedule, message));
+    let finding = context.offer_respelling(Rule::UtcOnly.finding(Field::Schedule, message));
     Some(match finding.fix {
         Some(_) => finding,
-        None => finding.help("use `cronvoy scheduler bigquery` to keep local time, or `cronvoy convert --for bigquery --approximate`"),
+        None => finding.remedy(Remedy::ThroughScheduler("keep local time")),
     })
 }

@@ -1,9 +1,8 @@
-use crate::parse::{DepartureKind, Stance};
 use crate::rules::departures::verdict;
 use crate::rules::prelude::*;
+use crate::schedule::parse::{DepartureKind, Stance};
 
-pub static RULE: RuleDoc = RuleDoc {
-    id: "zone-in-schedule",
+pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "The time zone is written inside the schedule",
     details: "Services take the zone as a setting of its own. Kubernetes refuses a `CRON_TZ=` prefix, and \
@@ -12,21 +11,23 @@ pub static RULE: RuleDoc = RuleDoc {
     good: "cronvoy explain 'every day 02:00' --time-zone Asia/Tokyo",
 };
 
-pub fn check(context: &Context<'_>) -> Option<Finding> {
+pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let (parsed, service) = (context.parsed()?, context.service);
     let (name, span) = context.zone_in_text()?;
     if context.has_two_zones() {
         let message =
             format!("the schedule says `{name}` but the zone setting says `{}`", context.zone_setting()?);
-        return Some(RULE.finding(Field::Schedule, message).at(span).help("keep one of them"));
+        return Some(
+            Rule::ZoneInSchedule.finding(Field::Schedule, message).at(span).help("keep one of them"),
+        );
     }
     let kind = [DepartureKind::ZonePrefix, DepartureKind::ZoneSuffix]
         .into_iter()
         .find(|kind| parsed.find(*kind).is_some())?;
     let stance = Some(kind.stance(service)).filter(|stance| *stance != Stance::Accepted)?;
     let message = format!("{} a zone inside the schedule", verdict(service, stance));
-    let finding = RULE.finding(Field::Schedule, message).at(span);
-    if service == Service::BigQuery {
+    let finding = Rule::ZoneInSchedule.finding(Field::Schedule, message).at(span);
+    if service.is_utc_only() {
         return Some(context.offer_respelling(Finding {
             message: format!("{}, and has no zone setting: it runs in UTC", finding.message),
             ..finding

@@ -1,0 +1,3 @@
+//! The user's own programs, run with argument lists and no shell.
+
+pub mod google;

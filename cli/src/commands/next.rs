@@ -1,0 +1,67 @@
+//! `cronvoy next`
+
+use std::io;
+use std::io::{BufWriter, Write};
+
+use chrono::{DateTime, Utc};
+use cronvoy_core::rules::explain::rfc3339;
+use cronvoy_core::rules::{Context, Finding, Rule, Severity, explain};
+use cronvoy_core::schedule::Schedule;
+use cronvoy_core::schedule::parse::Format;
+
+use super::Outcome;
+use super::schedule::Input;
+use crate::output::{findings, terminal};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  cronvoy next '0 9 * * 1-5' --time-zone Europe/Berlin -n 3
+  cronvoy next 'first monday of the month at 10:30' --until 2030-01-01T00:00:00Z";
+
+const USUAL_COUNT: usize = 5;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    input: Input,
+    /// How many runs to list [default: 5, or all up to --until]
+    #[arg(short = 'n', long, value_name = "N")]
+    count: Option<usize>,
+    /// List no run after this time (RFC 3339)
+    #[arg(long, value_name = "TIME", value_parser = super::parse_time)]
+    until: Option<DateTime<Utc>>,
+}
+
+pub fn run(args: &Args, now: DateTime<Utc>) -> anyhow::Result<Outcome> {
+    let job = args.input.job()?;
+    let context = Context::with_dialect(&job, now, args.input.dialect());
+    // Plain English asks for runs; it does not claim to be what a service takes.
+    let is_plain = context
+        .parsed()
+        .is_some_and(|parsed| parsed.format == Format::PlainEnglish && !context.zone_is_wrong);
+    let is_shown = |finding: &&Finding| {
+        (finding.severity > Severity::Note || finding.rule == Rule::FilledGap)
+            && !(is_plain && finding.rule.is_about_spelling())
+    };
+    terminal::remark(&findings::render(explain::findings(&context).iter().filter(is_shown), &job));
+    let Some(timing) = context.timing_or_utc().filter(|timing| timing.next_after(context.now).is_some())
+    else {
+        return Ok(Outcome::Failed);
+    };
+    if matches!(timing.schedule, Schedule::Interval(_)) {
+        terminal::note("these times depend on when the job is created; they are counted from now");
+    } else if context.zone.is_none() {
+        terminal::note(&format!(
+            "{} takes its zone from where it runs; these times are as if that were UTC",
+            context.service
+        ));
+    }
+    let count = args.count.unwrap_or(if args.until.is_some() { usize::MAX } else { USUAL_COUNT });
+    let until = args.until.map_or(i64::MAX, |until| until.timestamp());
+    let mut out = BufWriter::new(io::stdout().lock());
+    for run in timing.runs_after(context.now).take(count).take_while(|run| run.timestamp <= until) {
+        writeln!(out, "{}", rfc3339(run))?;
+    }
+    out.flush()?;
+    Ok(Outcome::Done)
+}

@@ -1,0 +1,219 @@
+//! What a person should know before running a command.
+
+use std::time::Duration;
+
+use super::{Form, Kind};
+use crate::job::Job;
+use crate::job::formats::{Command, gcloud};
+use crate::job::retry::{MAX_COUNT, Policy};
+use crate::job::table_template::Template;
+use crate::rules::Context;
+use crate::rules::explain::{ListedRun, list_runs, rfc3339_utc};
+use crate::schedule::convert::{Conversion, Fidelity};
+use crate::schedule::duration::compact;
+use crate::schedule::parse::parse;
+use crate::schedule::{Schedule, Zone, sentence, words};
+
+const RUNS_SHOWN: usize = 3;
+pub const TWICE_MAKES_TWO: &str = "Running this command twice makes two schedules.";
+
+#[derive(Clone, Debug, Default)]
+pub struct Summary {
+    pub sentence: String,
+    /// The zone of the sentence.
+    pub time_zone: &'static str,
+    /// The first runs of what is printed, in the zone that was asked for.
+    pub runs: Vec<ListedRun>,
+    /// The table that each of those runs writes, if the name varies.
+    pub tables: Vec<String>,
+    pub retries: Option<Timeline>,
+    /// Whole sentences.
+    pub remarks: Vec<String>,
+    /// The command that runs the job now.
+    pub try_once: Option<String>,
+}
+
+/// Times are counted from the run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Timeline {
+    pub policy: Policy,
+    pub worst_case: Duration,
+    /// The shortest gap to the next run.
+    pub next_run: Duration,
+}
+
+impl Timeline {
+    pub fn in_words(&self) -> Vec<String> {
+        let each = match self.policy.deadline {
+            Duration::ZERO => String::new(),
+            deadline => format!(", with each attempt lasting its {} deadline", compact(deadline)),
+        };
+        let mut lines = vec![
+            format!("after {}, if each attempt fails at once", self.policy.starts_in_words()),
+            format!(
+                "worst case {}{each}; the next run can come after {}",
+                compact(self.worst_case),
+                compact(self.next_run)
+            ),
+        ];
+        if self.policy.count == 0 && self.policy.starts(Duration::ZERO).len() == MAX_COUNT as usize {
+            lines.push(
+                "the docs stop a retry duration at 5 retries, which nobody has been recorded to test".into(),
+            );
+        }
+        if self.policy.departs_from_recordings() {
+            lines.push("these are the documented waits; once they stop doubling, recordings show them growing by only 2s".into());
+        }
+        lines
+    }
+}
+
+pub(super) fn of(
+    form: &Form,
+    context: &Context<'_>,
+    conversion: Option<&Conversion>,
+    jobs: &[Job],
+) -> Summary {
+    let mut summary =
+        Summary { sentence: "Only when started by hand".into(), time_zone: "UTC", ..Summary::default() };
+    if let Some(conversion) = conversion {
+        add_runs(&mut summary, context, conversion);
+    }
+    let policy = Policy::of(context.job).filter(|_| form.kind.is_scheduler());
+    summary.retries = policy
+        .filter(|policy| !policy.starts(Duration::ZERO).is_empty())
+        .zip(context.cadence())
+        .map(|(policy, cadence)| Timeline {
+            policy,
+            worst_case: policy.worst_case(),
+            next_run: Duration::from_secs(u64::from(cadence.gap_minutes.min) * 60),
+        });
+    if policy.is_some()
+        && summary.retries.is_none()
+        && ["min-backoff", "max-backoff", "max-doublings", "max-retry-duration"]
+            .iter()
+            .any(|flag| form.has(flag))
+    {
+        summary
+            .remarks
+            .push("With these settings a failed run is not retried; give a number of retries.".into());
+    }
+    summary.remarks.extend(remarks(form, context.job).into_iter().map(String::from));
+    summary.try_once = jobs.first().map(|job| try_once(job, context.now));
+    summary
+}
+
+fn add_runs(summary: &mut Summary, context: &Context<'_>, conversion: &Conversion) -> Option<()> {
+    let (meant, utc) = (context.timing()?, Zone::utc());
+    let zone = if context.service.is_utc_only() { &utc } else { meant.zone };
+    let printed: Vec<Schedule> = conversion
+        .lines
+        .iter()
+        .filter_map(|line| Some(parse(line, context.service).ok()?.schedule))
+        .collect();
+    let whole = Schedule::union(&printed);
+    let described = if conversion.fidelity == Fidelity::Exact { meant } else { whole.in_zone(zone) };
+    (summary.sentence, summary.time_zone) = (sentence::describe(described.schedule), described.zone.name());
+
+    let [start, end] = context.job.period().map(|time| time.map(|time| time.timestamp()));
+    let (start, end) = (start.filter(|start| *start > context.now), end.unwrap_or(i64::MAX));
+    let is_interval = matches!(whole, Schedule::Interval(_));
+    if is_interval && start.is_some() {
+        summary.remarks.push(
+            "When an interval first runs after a start time is not documented; it is not before the start."
+                .into(),
+        );
+    } else {
+        let runs = printed.iter().flat_map(|schedule| {
+            list_runs(schedule.in_zone(zone), start.map_or(context.now, |start| start - 1), RUNS_SHOWN)
+        });
+        summary.runs = runs
+            .filter(|listed| listed.run.timestamp < end)
+            .map(|listed| ListedRun { run: meant.zone.at(listed.run.timestamp), ..listed })
+            .collect();
+        summary.runs.sort_by_key(|listed| listed.run);
+        summary.runs.truncate(RUNS_SHOWN);
+    }
+    if is_interval && start.is_none() {
+        summary.remarks.push("The runs are listed as if the job were created now.".into());
+    }
+    let template = context
+        .of_query(&context.job.table)
+        .and_then(|table| Template::parse(table).ok())
+        .filter(Template::varies);
+    if let Some(template) = template {
+        summary.tables = summary.runs.iter().map_while(|listed| template.render(listed.run.utc())).collect();
+    }
+
+    let spelled = words::join(conversion.lines.iter().map(words::quoted), "and");
+    let in_utc = if context.service.is_utc_only() && !context.is_in_utc() { " in UTC" } else { "" };
+    match (&conversion.difference, conversion.fidelity) {
+        (Some(difference), Fidelity::SameCadence) => {
+            summary.remarks.push(format!("Written as {spelled}{in_utc}: {difference}."))
+        }
+        (None, _) if conversion.lines != [context.text.trim()] => {
+            summary.remarks.push(format!("Written as {spelled}{in_utc}, with the same runs."))
+        }
+        _ => {}
+    }
+    Some(())
+}
+
+fn remarks(form: &Form, job: &Job) -> Vec<&'static str> {
+    const STARTED: &str = "Success means only that the work was started. Retries cover no more than that, and a run can be delivered twice.";
+    let is_terraform = form.raw("as") == Some("terraform");
+    let mut remarks = match form.kind {
+        Kind::Http | Kind::AppEngine => {
+            vec!["Success means a 2xx reply within the deadline. A run can be delivered twice."]
+        }
+        Kind::PubSub => {
+            vec![
+                "Success means only that a message was published. Retries cover no more than that, and a run can be delivered twice.",
+            ]
+        }
+        Kind::RunJob => vec![STARTED, "The account needs roles/run.invoker on the Cloud Run job."],
+        Kind::Workflow => vec![STARTED, "The account needs roles/workflows.invoker."],
+        Kind::SchedulerQuery => {
+            vec![
+                STARTED,
+                "The account needs roles/bigquery.jobUser, and roles on the data such as roles/bigquery.dataEditor.",
+            ]
+        }
+        Kind::Copy => {
+            vec!["A copy runs at most once in 12 hours, and leaves out views, routines and external tables."]
+        }
+        Kind::Query | Kind::Task => Vec::new(),
+    };
+
+    let applicable = [
+        (
+            job.has_token(),
+            "Whoever creates the job must be able to act as the account (roles/iam.serviceAccountUser).",
+        ),
+        (job.is_transfer() && !is_terraform, TWICE_MAKES_TWO),
+        (
+            job.is_transfer() && job.account.is_absent(),
+            "Without a service account it runs as its creator, who may be asked for consent.",
+        ),
+        (
+            job.is_transfer() && is_terraform && job.location.is_absent(),
+            "Without a location, Terraform puts it in US.",
+        ),
+        (
+            form.has("upsert") && job.is_request(),
+            "Whether an update removes headers that are no longer given is not documented.",
+        ),
+    ];
+    remarks.extend(applicable.into_iter().filter(|(applies, _)| *applies).map(|(_, remark)| remark));
+    remarks
+}
+
+fn try_once(job: &Job, now: i64) -> String {
+    if !job.is_transfer() {
+        return gcloud::act_on(job, "run").to_line();
+    }
+    let mut command = Command::new("bq mk").ending_with("CONFIG_NAME");
+    command.switch("transfer_run");
+    command.flag("run_time", rfc3339_utc(Zone::utc().at(now).utc()));
+    command.to_line() + "  # with the name that creating it prints"
+}

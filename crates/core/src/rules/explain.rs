@@ -1,0 +1,255 @@
+//! Everything that a schedule will do, as one report for the terminal, JSON and the page.
+
+use chrono::{DateTime, SecondsFormat, Utc};
+use serde::Serialize;
+use serde::ser::SerializeStruct;
+
+use super::schedule::{invalid_schedule, long_interval};
+use super::{Context, Finding};
+use crate::schedule::cadence::Cadence;
+use crate::schedule::clock_changes::{ClockChange, Effect, is_second_occurrence, seen_from, times_of_day};
+use crate::schedule::convert::{Conversion, Fidelity, To};
+use crate::schedule::parse::{Format, Stance};
+use crate::schedule::sentence::Mark;
+use crate::schedule::{Run, Schedule, Service, Timing, Zone, convert, sentence, words};
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Explanation {
+    pub schedule: String,
+    pub service: Service,
+    /// `None` if the schedule or its zone cannot be read; the findings say why.
+    pub sentence: Option<String>,
+    #[serde(skip)]
+    pub marks: Vec<Mark>,
+    pub format: Option<Format>,
+    /// `None` where the host decides. The runs are then given as if in UTC.
+    pub time_zone: Option<&'static str>,
+    pub next_runs: Vec<ListedRun>,
+    /// An interval's runs are listed as if the job were created now.
+    pub depends_on_creation_time: bool,
+    /// The first time of day on the reader's own clock, where that varies over the year.
+    pub local_time: Option<String>,
+    pub cadence: Option<Cadence>,
+    pub clock_changes: Vec<ClockChange>,
+    pub verdicts: Vec<Verdict>,
+    /// The schedule in the formats that it is not written in.
+    pub conversions: Vec<OtherFormat>,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ListedRun {
+    pub run: Run,
+    /// The second run at a repeated wall-clock time, which Google does not document.
+    pub undocumented: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Accepted,
+    /// Neither documented nor recorded as refused.
+    Undocumented,
+    /// Not as written, but `write` has the same runs or the same cadence.
+    Rewrite,
+    Impossible,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Verdict {
+    pub service: Service,
+    pub status: Status,
+    pub write: Vec<String>,
+    /// Why it is impossible, or what to know about `write`.
+    pub remark: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct OtherFormat {
+    pub to: To,
+    #[serde(flatten)]
+    pub conversion: Option<Conversion>,
+    /// Why there is no conversion.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+/// The findings for a schedule whose runs were asked for. Text that is valid on its service but has no
+/// runs to list is no fault in a file, but here it has to say why there is no result.
+pub fn findings(context: &Context<'_>) -> Vec<Finding> {
+    match &context.parse_result {
+        Some(Err(error)) if error.valid_on.contains(&context.service) => {
+            vec![invalid_schedule::from_error(error)]
+        }
+        _ => context.findings(),
+    }
+}
+
+/// `local_zone` is the reader's own.
+pub fn explain(context: &Context<'_>, run_count: usize, local_zone: Option<&Zone>) -> Explanation {
+    let mut report = Explanation {
+        schedule: context.text.into(),
+        service: context.service,
+        time_zone: context.zone.as_ref().map(Zone::name),
+        findings: findings(context),
+        ..Explanation::default()
+    };
+    let (Some(parsed), Some(timing)) = (context.parsed(), context.timing_or_utc()) else {
+        return report;
+    };
+    let (sentence, marks) = sentence::describe_with_marks(&parsed.schedule);
+    (report.sentence, report.marks, report.format) = (Some(sentence), marks, Some(parsed.format));
+    report.next_runs = list_runs(timing, context.now, run_count);
+    if timing.next_after(context.now).is_none() {
+        return report;
+    }
+    report.depends_on_creation_time = matches!(parsed.schedule, Schedule::Interval(_));
+    report.cadence = context.cadence().cloned();
+    report.clock_changes = context.clock_changes().to_vec();
+    report.local_time =
+        local_zone.filter(|_| context.zone.is_some()).and_then(|zone| local_time(timing, zone, context.now));
+    report.verdicts = Service::GOOGLE.into_iter().map(|service| verdict(context, timing, service)).collect();
+    let others: &[To] = match parsed.format {
+        Format::Cron if parsed.stance(Service::Scheduler) == Stance::Accepted => &[To::Groc],
+        Format::Groc => &[To::Cron],
+        _ => &[To::Cron, To::Groc],
+    };
+    let to_other = |&to: &To| {
+        let request = convert::Request {
+            source: timing,
+            to,
+            to_zone: timing.zone,
+            service: context.service,
+            now: context.now,
+        };
+        let result = convert::convert(request);
+        OtherFormat {
+            to,
+            reason: result.as_ref().err().map(|failure| failure.reason.clone()),
+            conversion: result.ok(),
+        }
+    };
+    report.conversions = others.iter().map(to_other).collect();
+    report
+}
+
+pub fn list_runs(timing: Timing<'_>, after: i64, count: usize) -> Vec<ListedRun> {
+    // A job that runs every hour is plainly meant to run in both of a repeated one.
+    let is_occasional = matches!(timing.schedule, Schedule::Calendars(parts) if parts.iter().any(|part| part.times.hours().count_ones() < 24));
+    let listed =
+        |run| ListedRun { run, undocumented: is_occasional && is_second_occurrence(timing.zone, run) };
+    timing.runs_after(after).take(count).map(listed).collect()
+}
+
+fn local_time(timing: Timing<'_>, zone: &Zone, now: i64) -> Option<String> {
+    let calendars = timing.schedule.wall_clock()?;
+    calendars.first().filter(|part| part.times.hours().count_ones() < 24)?;
+    let (there, _) = seen_from(timing, zone, now).filter(|(_, varies)| *varies)?;
+    Some(format!(
+        "In {2}, {0} {1} is {there}",
+        times_of_day(timing.schedule, 0)?,
+        timing.zone.name(),
+        zone.name()
+    ))
+}
+
+fn verdict(context: &Context<'_>, timing: Timing<'_>, service: Service) -> Verdict {
+    let impossible = |remark: String| Verdict {
+        service,
+        status: Status::Impossible,
+        write: Vec::new(),
+        remark: Some(remark),
+    };
+    let (Some(parsed), Some(cadence)) = (context.parsed(), context.cadence()) else {
+        return impossible("it never runs".into());
+    };
+    let shortest_step =
+        if let Schedule::Window(window) = timing.schedule { window.step } else { cadence.gap_minutes.min };
+    if shortest_step < service.dialect().minimum_gap {
+        return impossible(format!(
+            "it needs at least {} between runs",
+            words::minutes(service.dialect().minimum_gap)
+        ));
+    }
+    let utc = Zone::utc();
+    let needs_moving = service.is_utc_only()
+        && convert::compare::first_difference(timing, timing.schedule.in_zone(&utc), context.now).is_some();
+    let stance = if needs_moving { Stance::Excluded } else { parsed.stance(service) };
+    if stance == Stance::Accepted {
+        let is_known = service != Service::BigQuery || !long_interval::applies(timing.schedule);
+        return Verdict {
+            service,
+            status: if is_known { Status::Accepted } else { Status::Undocumented },
+            write: Vec::new(),
+            remark: None,
+        };
+    }
+    if context.is_ambiguous() {
+        return impossible("the schedule has more than one reading".into());
+    }
+    let preferred = if parsed.format == Format::Groc { To::Groc } else { To::Cron };
+    let status = if stance == Stance::Unknown { Status::Undocumented } else { Status::Rewrite };
+    match convert::for_service(timing.schedule.in_zone(timing.zone), service, preferred, context.now) {
+        Ok(Conversion { lines, fidelity, .. }) => {
+            let remarks = [
+                (lines.len() > 1, format!("as {} jobs", lines.len())),
+                (needs_moving, "in UTC".into()),
+                (fidelity == Fidelity::SameCadence, "same cadence, pinned to the clock".into()),
+            ];
+            let remark = remarks
+                .into_iter()
+                .filter(|(applies, _)| *applies)
+                .map(|(_, remark)| remark)
+                .reduce(|all, next| all + ", " + &next);
+            Verdict { service, status, write: lines, remark }
+        }
+        Err(_) if status == Status::Undocumented => {
+            Verdict { service, status, write: Vec::new(), remark: None }
+        }
+        Err(failure) => impossible(failure.reason),
+    }
+}
+
+impl Explanation {
+    /// What the coming year's clock changes do, in one sentence if that is nothing.
+    pub fn clock_changes_in_words(&self) -> Vec<String> {
+        let changes = &self.clock_changes;
+        if changes.is_empty() || changes.iter().any(|change| change.effect != Effect::None) {
+            return changes.iter().map(|change| words::capitalized(&change.text)).collect();
+        }
+        let day = |change: &ClockChange| {
+            words::date(Run { timestamp: change.period.start, offset: change.period.offset_before })
+        };
+        vec![format!("The changes on {} do not disturb it", words::join(changes.iter().map(day), "and"))]
+    }
+}
+
+impl Status {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Accepted => "takes it as written",
+            Self::Undocumented => "not documented as written",
+            Self::Rewrite => "not as written",
+            Self::Impossible => "has no equivalent",
+        }
+    }
+}
+
+/// RFC 3339, with the zone's offset.
+pub fn rfc3339(run: Run) -> String {
+    run.local().to_rfc3339_opts(SecondsFormat::Secs, false)
+}
+
+pub fn rfc3339_utc(time: DateTime<Utc>) -> String {
+    time.to_rfc3339_opts(SecondsFormat::Secs, true)
+}
+
+impl Serialize for ListedRun {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("ListedRun", 3)?;
+        fields.serialize_field("time", &rfc3339(self.run))?;
+        fields.serialize_field("utc", &rfc3339_utc(self.run.utc()))?;
+        fields.serialize_field("undocumented", &self.undocumented)?;
+        fields.end()
+    }
+}

@@ -1,0 +1,175 @@
+//! The nearest schedule, where there is no equivalent.
+
+use super::compare::{first_difference, shifts};
+use super::{Conversion, Fidelity, NoEquivalent, Request, To, convert, shifted, spell};
+use crate::schedule::parse::parse;
+use crate::schedule::sentence::describe;
+use crate::schedule::{
+    ALL_MONTHS, Calendar, DayPattern, DayRule, Days, Interval, MINUTES_A_DAY, Schedule, Times, Timing,
+    Window, Zone, bits, week_dates,
+};
+
+/// Which way the runs may be off.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Side {
+    /// Right for as much of the time as can be.
+    #[default]
+    Nearest,
+    Earlier,
+    Later,
+}
+
+/// An exact conversion if there is one; else the nearest, with the first run that differs.
+pub fn approximate(request: Request<'_>, side: Side) -> Result<Conversion, NoEquivalent> {
+    let failure = match convert(request) {
+        Err(failure) => failure,
+        done => return done,
+    };
+    let Request { source, to_zone, now, .. } = request;
+    let (calendars, shift, keeps_dates) = match source.schedule {
+        Schedule::Interval(interval) => (vec![nearest_calendar(*interval)], 0, false),
+        schedule => {
+            let shifts = shifts(source, to_zone, now).into_iter();
+            let shift = match side {
+                Side::Nearest => shifts.max_by_key(|shift| shift.held),
+                Side::Earlier => shifts.min_by_key(|shift| shift.minutes),
+                Side::Later => shifts.max_by_key(|shift| shift.minutes),
+            };
+            let (calendars, minutes) =
+                (schedule.wall_clock().unwrap_or_default(), shift.ok_or(failure.clone())?.minutes);
+            let (moved, dates_fit) = shifted(&calendars, minutes);
+            match kept_on_their_dates(&calendars, minutes, side).filter(|_| !dates_fit) {
+                Some(kept) => (kept.wall_clock().unwrap_or_default(), 0, false),
+                None => (moved.wall_clock().unwrap_or_default(), minutes, dates_fit),
+            }
+        }
+    };
+
+    // Each attempt gives up more than the last. UTC stands in for the zone, so that any window will do.
+    let utc = Zone::utc();
+    let loosened = |times: &dyn Fn(&Times) -> Times, days: &dyn Fn(&Days) -> Days| {
+        Schedule::from_calendars(
+            calendars.iter().map(|part| Calendar { times: times(&part.times), days: days(&part.days) }),
+        )
+    };
+    let all_times = calendars.iter().fold(Times::default(), |all, part| all.union(&part.times));
+    let spellable = |days: &Days| spellable_days(days, request.to, side);
+    let even = |_: &Times| evenly_spaced(&all_times, request.to);
+    let attempts = [
+        (loosened(&Times::clone, &Days::clone), to_zone),
+        (loosened(&Times::clone, &Days::clone), &utc),
+        (loosened(&Times::clone, &spellable), &utc),
+        (loosened(&even, &spellable), &utc),
+        (loosened(&Times::clone, &|_| Days::all()), &utc),
+        (loosened(&even, &|_| Days::all()), &utc),
+    ];
+    let lines =
+        attempts.iter().find_map(|(schedule, to_zone)| spell(schedule, Request { to_zone, ..request }).ok());
+    let lines = lines.ok_or(failure.clone())?;
+
+    let results: Vec<Schedule> =
+        lines.iter().filter_map(|line| Some(parse(line, request.service).ok()?.schedule)).collect();
+    let result = Schedule::union(&results);
+    let first = first_difference(source, Timing { schedule: &result, zone: to_zone, ..source }, now);
+    let first =
+        first.map_or("around a change of the clocks".into(), |difference| difference.describe(source.zone));
+    let is_reshaped =
+        !keeps_dates || Schedule::from_calendars(result.wall_clock().unwrap_or_default()) != attempts[0].0;
+    let mut difference = format!("{}. First difference: {first}", failure.reason);
+    if is_reshaped {
+        difference +=
+            &format!(". The days or the gaps differ too. In {} it is: {}", to_zone.name(), describe(&result));
+    }
+    Ok(Conversion {
+        lines,
+        fidelity: Fidelity::Approximate,
+        difference: Some(difference),
+        shift,
+        is_reshaped,
+    })
+}
+
+/// Where a move would land on a month's end, the nearest runs on the right side that stay on their dates.
+fn kept_on_their_dates(calendars: &[Calendar], minutes: i32, side: Side) -> Option<Schedule> {
+    let is_wrong_side = side == if minutes < 0 { Side::Earlier } else { Side::Later };
+    let clamped = |time: u32| (time as i32 + minutes).clamp(0, MINUTES_A_DAY as i32 - 1) as u32;
+    let held = |part: &Calendar| Calendar {
+        times: part.times.iter().map(clamped).collect(),
+        days: part.days.clone(),
+    };
+    (!is_wrong_side).then(|| Schedule::from_calendars(calendars.iter().map(held)))
+}
+
+fn nearest_calendar(Interval { minutes, weekdays }: Interval) -> Calendar {
+    let days = (minutes + MINUTES_A_DAY / 2) / MINUTES_A_DAY;
+    let stepped = |size: u32, step: u32| {
+        (0..size).step_by(step.max(1) as usize).fold(0, |mask, index| mask | 1 << index)
+    };
+    let days = match days {
+        0..=1 => Days::new(&DayPattern::weekdays(weekdays), ALL_MONTHS),
+        2..=22 => Days::new(&DayPattern::dates(stepped(31 - days / 2, days)), ALL_MONTHS),
+        _ => Days::new(&DayPattern::dates(1), stepped(12, nearest_divisor(12, (days + 15) / 30)) as u16),
+    };
+    Calendar { times: Window::synchronized(cron_step(minutes)).times(), days }
+}
+
+fn nearest_divisor(of: u32, wanted: u32) -> u32 {
+    (1..=of)
+        .filter(|divisor| of.is_multiple_of(*divisor))
+        .min_by_key(|divisor| divisor.abs_diff(wanted))
+        .unwrap_or(1)
+}
+
+/// The nearest step that one cron line keeps all day.
+fn cron_step(minutes: u32) -> u32 {
+    if minutes <= 60 { nearest_divisor(60, minutes) } else { 60 * nearest_divisor(24, (minutes + 30) / 60) }
+}
+
+/// About as many times over the same part of the day, in a shape that one line can hold.
+fn evenly_spaced(times: &Times, to: To) -> Times {
+    let (first, last) = times.ends().unwrap_or_default();
+    let step = ((last - first) / (times.count() - 1).max(1)).max(1);
+    let step = if to == To::Cron { cron_step(step) } else { step };
+    Window { step, start: first, end: last }.times()
+}
+
+fn spellable_days(days: &Days, to: To, side: Side) -> Days {
+    let loosen = |rule: DayRule| {
+        let dates = DayPattern::dates(rule.dates | stand_in_dates(&rule, side));
+        let weekdays = DayPattern::weekdays(rule.weekdays);
+        // Google's format cannot have both, so it keeps the one with more runs.
+        let pattern = match to {
+            To::Groc if rule.weekdays != 0 && rule.weekdays.count_ones() * 4 >= dates.0[0].count_ones() => {
+                weekdays
+            }
+            To::Groc => dates,
+            To::Cron => dates.or(weekdays),
+        };
+        Days::new(&pattern, rule.months)
+    };
+    days.rules().into_iter().map(loosen).fold(Days::default(), |all, days| all.union(&days))
+}
+
+/// Fixed dates for days that move with the weekday: as many in each week, at its start, middle or end.
+fn stand_in_dates(rule: &DayRule, side: Side) -> u32 {
+    let moving = rule
+        .nth
+        .iter()
+        .map(|(ordinals, weekdays)| (week_dates(*ordinals), *weekdays))
+        .chain(rule.coinciding.iter().copied());
+    let mut chosen = 0;
+    for (dates, weekdays) in moving {
+        let all: Vec<u32> = bits::members(dates).collect();
+        for week in all.chunks(7) {
+            let wanted = (week.len() * weekdays.count_ones() as usize).div_ceil(7);
+            let spare = week.len() - wanted;
+            let skipped = match side {
+                Side::Earlier => 0,
+                Side::Nearest => spare / 2,
+                Side::Later => spare,
+            };
+            chosen |= week[skipped..skipped + wanted].iter().fold(0, |mask, date| mask | 1 << date);
+        }
+    }
+    chosen
+}

@@ -1,0 +1,225 @@
+//! Five-field cron and its macros.
+
+use super::field::{CronField, Dialect, FieldParser, FieldValue};
+use super::{DepartureKind, Format, ParseError, Parsed, Result, WrittenDates, quartz};
+use crate::schedule::Service::{Composer, Crontab, Kubernetes};
+use crate::schedule::{ALL_WEEKDAYS, ClockPolicy, DayPattern, Days, Schedule, Service, Span, Times};
+
+const MACROS: [(&str, &str, &[Service]); 8] = [
+    ("@hourly", "0 * * * *", &[Crontab, Kubernetes, Composer]),
+    ("@daily", "0 0 * * *", &[Crontab, Kubernetes, Composer]),
+    ("@midnight", "0 0 * * *", &[Crontab, Kubernetes, Composer]),
+    ("@weekly", "0 0 * * 0", &[Crontab, Kubernetes, Composer]),
+    ("@monthly", "0 0 1 * *", &[Crontab, Kubernetes, Composer]),
+    ("@quarterly", "0 0 1 */3 *", &[Composer]),
+    ("@yearly", "0 0 1 1 *", &[Crontab, Kubernetes, Composer]),
+    ("@annually", "0 0 1 1 *", &[Crontab, Kubernetes, Composer]),
+];
+
+pub(super) fn looks_like_cron(body: &str) -> bool {
+    let is_numeric = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit() || b",-/?~".contains(&byte));
+    let is_english = |word: &str| word.contains(':') || super::english::is_link_word(word);
+    let words = || body.split_ascii_whitespace();
+    (body.contains('*') && !body.starts_with(['e', 'E']))
+        || body.starts_with('@')
+        || body.starts_with("cron(")
+        || body.starts_with("timedelta(")
+        || words().take(2).all(is_numeric) && !words().any(is_english)
+}
+
+pub(super) fn parse(text: &str, start: usize, service: Service, dialect: Option<Format>) -> Result<Parsed> {
+    let body = &text[start..];
+    if body.starts_with('@') {
+        return parse_macro(text, start, service);
+    }
+    if body.starts_with("cron(") && body.ends_with(')') {
+        return parse(&text[..text.len() - 1], start + "cron(".len(), service, Some(Format::EventBridge));
+    }
+    if let Some(arguments) = body.strip_prefix("timedelta(").and_then(|rest| rest.strip_suffix(')')) {
+        return parse_timedelta(arguments, start..text.len());
+    }
+    let mut fields = Fields { text, at: start };
+    if let (None, Some(minute), Some(hour), Some(date), Some(month), Some(weekday), None) =
+        (dialect, fields.next(), fields.next(), fields.next(), fields.next(), fields.next(), fields.next())
+    {
+        let dialect =
+            Dialect { ignores_step_after_value: service.dialect().ignores_step_after_value, sunday: 0 };
+        return from_fields(text, [minute, hour, date, month, weekday], dialect, service);
+    }
+    let spans: Vec<Span> = Fields { text, at: start }.collect();
+    let is_command = |span: &Span| {
+        let word = &text[span.clone()];
+        !word.starts_with(|c: char| c.is_ascii_digit() || c == '*' || c == '?')
+            && !word.get(..3).is_some_and(super::english::is_calendar_word)
+            && !word.eq_ignore_ascii_case("L")
+    };
+    match spans.len() {
+        6.. if is_command(&spans[5]) => {
+            Err(ParseError::new(spans[5].start..text.len(), "expected nothing after cron's five fields")
+                .help("give the schedule alone, without a command or a comment"))
+        }
+        6 | 7 => quartz::parse(text, &spans, dialect).map_err(|error| error.valid_on(&[Composer])),
+        count => Err(wrong_count(start..text.len(), count, dialect)),
+    }
+}
+
+fn wrong_count(span: Span, count: usize, dialect: Option<Format>) -> ParseError {
+    let found = format!("found {count} field{}", if count == 1 { "" } else { "s" });
+    if let Some(dialect) = dialect {
+        return ParseError::new(
+            span,
+            format!("{found}; {} has 6, or 7 in Quartz with a year", dialect.title()),
+        );
+    }
+    let error =
+        ParseError::new(span, format!("{found}; cron has 5: minute, hour, day of month, month and weekday"));
+    if count < 5 { error.help("separate the fields with spaces, and write `*` for any value") } else { error }
+}
+
+/// The spans of the fields. A space beside a comma does not end one.
+pub(super) struct Fields<'a> {
+    pub text: &'a str,
+    pub at: usize,
+}
+
+impl Iterator for Fields<'_> {
+    type Item = Span;
+
+    #[inline]
+    fn next(&mut self) -> Option<Span> {
+        let bytes = self.text.as_bytes();
+        let scan = |mut at: usize, spaces: bool| {
+            while at < bytes.len() && bytes[at].is_ascii_whitespace() == spaces {
+                at += 1;
+            }
+            at
+        };
+        let start = Some(scan(self.at, true)).filter(|start| *start < bytes.len())?;
+        let mut end = scan(start, false);
+        loop {
+            self.at = scan(end, true);
+            if self.at == bytes.len() || bytes[end - 1] != b',' && bytes[self.at] != b',' {
+                return Some(start..end);
+            }
+            end = scan(self.at, false);
+        }
+    }
+}
+
+pub(super) fn from_fields(
+    text: &str,
+    spans: [Span; 5],
+    dialect: Dialect,
+    service: Service,
+) -> Result<Parsed> {
+    let mut departures = Vec::new();
+    let mut values = [FieldValue::default(); 5];
+    for field in CronField::ALL {
+        values[field as usize] =
+            FieldParser::parse(text, spans[field as usize].clone(), field, dialect, &mut departures)?;
+    }
+    let mut parsed = from_values(text, spans, &values, service);
+    departures.append(&mut parsed.departures);
+    parsed.departures = departures;
+    Ok(parsed)
+}
+
+fn from_values(text: &str, spans: [Span; 5], values: &[FieldValue; 5], service: Service) -> Parsed {
+    let [minutes, hours, dates, months, weekdays] = values;
+    let written = |field: CronField| &text.as_bytes()[spans[field as usize].clone()];
+    // Google says only that `*` leaves a field unrestricted; the other schedulers take `*/1` for it too.
+    let is_free =
+        |field| matches!(written(field), b"*" | b"?") || written(field) == b"*/1" && !service.is_google();
+    let is_starred = |field| written(field)[0] == b'*';
+    let day_fields = [CronField::Date, CronField::Weekday];
+
+    // A day matches either restricted field. Vixie cron takes any field that starts with `*` as unrestricted.
+    let both_restricted = !day_fields.into_iter().any(is_free);
+    let starred = day_fields.into_iter().find(|field| both_restricted && is_starred(*field));
+    let by_date = DayPattern::dates(dates.mask as u32);
+    let by_weekday = DayPattern::weekdays(weekdays.mask as u8).or(weekdays.nth);
+    let either = both_restricted && !(service.dialect().joins_starred_days && starred.is_some());
+    let pattern = if either { by_date.or(by_weekday) } else { by_date.and(by_weekday) };
+
+    let months = months.mask as u16;
+    let times = Times::product(hours.mask as u32, minutes.mask);
+    let mut parsed = Parsed::new(Schedule::calendar(times, Days::new(&pattern, months)), Format::Cron);
+    if let Some(field) = starred {
+        parsed.depart(DepartureKind::DayStep, spans[field as usize].clone());
+    }
+    if !is_free(CronField::Date) {
+        parsed.dates = Some(WrittenDates {
+            dates: dates.mask as u32,
+            months,
+            span: spans[CronField::Date as usize].clone(),
+        });
+    }
+    // Vixie cron guards a fixed time against clock changes, and lets wildcard jobs follow the clock.
+    if service == Crontab && !is_starred(CronField::Minute) && !is_starred(CronField::Hour) {
+        parsed.policy = ClockPolicy { moves_skipped: true, runs_repeated_once: true };
+    }
+    parsed.fields = Some(spans);
+    parsed
+}
+
+fn parse_macro(text: &str, start: usize, service: Service) -> Result<Parsed> {
+    let (span, name) = (start..text.len(), text[start..].to_ascii_lowercase());
+    let no_clock = |meaning: &str, valid_on| {
+        Err(ParseError::new(span.clone(), format!("`{name}` {meaning}, so it has no times to list"))
+            .valid_on(valid_on))
+    };
+    let (mut parsed, known_to) = match name.as_str() {
+        "@reboot" => return no_clock("runs when the machine starts", &[Crontab]),
+        "@once" => return no_clock("is Airflow's preset for a single run", &[Composer]),
+        "@continuous" => {
+            return no_clock("is Airflow's preset for running again as soon as a run ends", &[Composer]);
+        }
+        _ if name.starts_with("@every ") => {
+            (parse_every(&name["@every ".len()..], span.clone())?, &[Kubernetes][..])
+        }
+        _ => {
+            let Some((_, expansion, known_to)) = MACROS.iter().find(|(known, ..)| *known == name) else {
+                let expected = "expected @hourly, @daily, @weekly, @monthly or @yearly";
+                return Err(ParseError::new(
+                    span,
+                    format!("`{}` is not a cron macro; {expected}", &text[start..]),
+                ));
+            };
+            (Parsed { fields: None, dates: None, ..parse(expansion, 0, service, None)? }, *known_to)
+        }
+    };
+    parsed.depart(DepartureKind::Macro(known_to), span);
+    Ok(parsed)
+}
+
+/// Python's `timedelta(days=1, hours=6)`, which Airflow takes as an interval.
+fn parse_timedelta(arguments: &str, span: Span) -> Result<Parsed> {
+    let units =
+        [("weeks", 604_800.0), ("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0), ("seconds", 1.0)];
+    let seconds = |argument: &str| {
+        let (unit, amount) = argument.split_once('=')?;
+        Some(units.iter().find(|(name, _)| *name == unit.trim())?.1 * amount.trim().parse::<f64>().ok()?)
+    };
+    let total = arguments
+        .split(',')
+        .map(seconds)
+        .sum::<Option<f64>>()
+        .and_then(crate::schedule::duration::from_seconds);
+    let total = total.ok_or_else(|| {
+        ParseError::new(span.clone(), "expected numbers with their units, as in `timedelta(hours=6)`")
+    })?;
+    let minutes = super::english::whole_minutes(total.as_secs(), span.clone())
+        .map_err(|error| error.valid_on(&[Composer]))?;
+    let mut parsed = Parsed::new(Schedule::interval(minutes, ALL_WEEKDAYS), Format::Cron);
+    parsed.depart(DepartureKind::Macro(&[Composer]), span);
+    Ok(parsed)
+}
+
+fn parse_every(duration: &str, span: Span) -> Result<Parsed> {
+    let seconds = crate::schedule::duration::parse(duration)
+        .map_err(|message| ParseError::new(span.clone(), message))?
+        .as_secs();
+    let minutes =
+        super::english::whole_minutes(seconds, span).map_err(|error| error.valid_on(&[Kubernetes]))?;
+    Ok(Parsed::new(Schedule::interval(minutes, ALL_WEEKDAYS), Format::Cron))
+}

@@ -1,0 +1,224 @@
+//! Text to [`Schedule`]. The parsers understand more than any one service accepts, and record each
+//! departure from the plain forms so that a service's table can judge it.
+
+mod cron;
+mod departure;
+mod english;
+mod field;
+mod groc;
+mod quartz;
+mod tidy;
+
+pub use departure::{Departure, DepartureKind, Stance};
+pub use field::{CronField, is_cron_field};
+use serde::Serialize;
+
+use super::convert::To;
+use super::{ClockPolicy, Schedule, Service, Span, Timing, Zone};
+
+/// The longest schedule, in bytes.
+pub const MAX_LENGTH: usize = 4096;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    Cron,
+    Quartz,
+    #[serde(rename = "eventbridge")]
+    EventBridge,
+    /// Google's English-like format.
+    Groc,
+    PlainEnglish,
+}
+
+impl Format {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Cron => "cron",
+            Self::Quartz => "Quartz cron",
+            Self::EventBridge => "EventBridge cron",
+            Self::Groc => "Google's English-like format",
+            Self::PlainEnglish => "plain English",
+        }
+    }
+
+    pub fn is_words(self) -> bool {
+        matches!(self, Self::Groc | Self::PlainEnglish)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parsed {
+    pub schedule: Schedule,
+    pub format: Format,
+    pub policy: ClockPolicy,
+    pub departures: Vec<Departure>,
+    /// Where the schedule proper is, without quotes or a zone.
+    pub body: Span,
+    /// A zone named in the text.
+    pub zone: Option<Span>,
+    /// Where cron's fields are, in the order of [`CronField::ALL`].
+    pub fields: Option<[Span; 5]>,
+    /// Dates that were asked for, whether or not the months have them.
+    pub dates: Option<WrittenDates>,
+    /// The gaps that were filled, each as a sentence.
+    pub assumptions: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WrittenDates {
+    pub dates: u32,
+    pub months: u16,
+    pub span: Span,
+}
+
+/// Why a text is no schedule.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct ParseError {
+    /// The part of the text at fault.
+    pub span: Span,
+    /// The cause.
+    pub message: String,
+    /// What to write instead.
+    pub help: Option<String>,
+    /// Services on which the text is valid, though it has no runs that cronvoy can list.
+    pub(crate) valid_on: &'static [Service],
+}
+
+type Result<T> = std::result::Result<T, ParseError>;
+
+/// Reads a schedule in any format. The service settles what schedulers disagree on, such as `5/15`.
+pub fn parse(text: &str, service: Service) -> Result<Parsed> {
+    parse_as(text, service, None)
+}
+
+/// `dialect` may name Quartz or EventBridge, for six fields that could be either.
+pub fn parse_as(text: &str, service: Service, dialect: Option<Format>) -> Result<Parsed> {
+    if text.len() > MAX_LENGTH {
+        let message = format!("the schedule is {} bytes long; the limit is {MAX_LENGTH} (4 KB)", text.len());
+        return Err(ParseError::new(0..0, message));
+    }
+    tidy::with_tidy_text(text, |text| {
+        let tidy::Parts { body, zone, departure } = tidy::split(text);
+        if body.is_empty() {
+            return Err(ParseError::new(0..text.len(), "the schedule is empty")
+                .help("write cron (`0 9 * * 1-5`), Google's format (`every day 09:00`) or plain English"));
+        }
+        // The parsers see the text up to the end of the body, so that their spans need no adjusting.
+        let (text, start) = (&text[..body.end], body.start);
+        let mut parsed = if dialect.is_some() || cron::looks_like_cron(&text[start..]) {
+            cron::parse(text, start, service, dialect)?
+        } else {
+            parse_words(text, start)?
+        };
+        parsed.policy.moves_skipped |= service.dialect().moves_skipped;
+        parsed.departures.extend(departure);
+        (parsed.body, parsed.zone) = (body, zone);
+        Ok(parsed)
+    })
+}
+
+/// Where the fields of cron are, even if it is half typed. Empty for words and macros.
+pub fn cron_fields(text: &str) -> Vec<Span> {
+    let body = text.trim_start();
+    if cron::looks_like_cron(body) && !body.starts_with(['@', 'c', 'C', 'T']) {
+        cron::Fields { text, at: 0 }.collect()
+    } else {
+        Vec::new()
+    }
+}
+
+/// Text that fits Google's grammar has Google's meaning. Anything else is plain English.
+fn parse_words(text: &str, start: usize) -> Result<Parsed> {
+    match groc::parse(text, start) {
+        Ok(parsed) => Ok(parsed),
+        Err(groc::Failure::Invalid(error)) => Err(error),
+        Err(groc::Failure::Expected(expected, span)) => {
+            let mut parsed = english::parse(text, start)?;
+            let is_daily = text[start..].split_ascii_whitespace().collect::<Vec<_>>();
+            let kind = match is_daily[..] {
+                ["daily", time] if time.len() == 5 && time.contains(':') => DepartureKind::Daily,
+                _ => DepartureKind::PlainEnglish { expected },
+            };
+            parsed.depart(kind, span);
+            Ok(parsed)
+        }
+    }
+}
+
+impl Parsed {
+    fn new(schedule: Schedule, format: Format) -> Self {
+        Self {
+            schedule,
+            format,
+            policy: ClockPolicy::default(),
+            departures: Vec::new(),
+            body: 0..0,
+            zone: None,
+            fields: None,
+            dates: None,
+            assumptions: Vec::new(),
+        }
+    }
+
+    fn depart(&mut self, kind: DepartureKind, span: Span) {
+        self.departures.push(Departure { kind, span });
+    }
+
+    pub fn timing<'a>(&'a self, zone: &'a Zone) -> Timing<'a> {
+        Timing { schedule: &self.schedule, zone, policy: self.policy }
+    }
+
+    pub fn field(&self, field: CronField) -> Option<Span> {
+        Some(self.fields.as_ref()?[field as usize].clone())
+    }
+
+    /// Where the first departure of a kind is.
+    pub fn find(&self, kind: DepartureKind) -> Option<Span> {
+        self.departures
+            .iter()
+            .find(|departure| departure.kind == kind)
+            .map(|departure| departure.span.clone())
+    }
+
+    /// What a service makes of the text as it is written.
+    pub fn stance(&self, service: Service) -> Stance {
+        let of_format = if self.format_suits(service) { Stance::Accepted } else { Stance::Excluded };
+        self.departures.iter().map(|departure| departure.kind.stance(service)).fold(of_format, Stance::max)
+    }
+
+    /// Whether the text is in a format that the service reads at all.
+    pub fn format_suits(&self, service: Service) -> bool {
+        service.takes(if self.format.is_words() { To::Groc } else { To::Cron })
+    }
+}
+
+impl ParseError {
+    pub(crate) fn new(span: Span, message: impl Into<String>) -> Self {
+        Self { span, message: message.into(), help: None, valid_on: &[] }
+    }
+
+    fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    fn valid_on(self, valid_on: &'static [Service]) -> Self {
+        Self { valid_on, ..self }
+    }
+
+    /// For days that depend on the length of the month, which neither of Google's formats can name.
+    fn month_end(span: Span, meaning: &str, workaround: &str) -> Self {
+        Self::new(span, format!("{meaning}, which neither standard cron nor Google's format can say"))
+            .help(workaround)
+            .valid_on(&[Service::Composer])
+    }
+}
+
+const LAST_DAY_WORKAROUND: &str =
+    "run on the 1st instead, or run on days 28-31 and have the job stop unless tomorrow is the 1st";
+const LAST_WEEKDAY_WORKAROUND: &str =
+    "run on that weekday every week, and have the job stop unless a week from today is in the next month";
+const NEAREST_WEEKDAY_WORKAROUND: &str =
+    "run every weekday, and have the job stop unless today is the day that you want";

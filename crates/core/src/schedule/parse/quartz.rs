@@ -1,0 +1,96 @@
+//! Cron with six or seven fields: Quartz puts seconds first, and EventBridge puts the year last.
+
+use super::cron::from_fields;
+use super::field::Dialect;
+use super::{DepartureKind, Format, ParseError, Parsed, Result};
+use crate::schedule::{Service, Span};
+
+pub(super) fn parse(text: &str, spans: &[Span], dialect: Option<Format>) -> Result<Parsed> {
+    let has_question_mark_at =
+        |places: [usize; 2]| places.into_iter().any(|place| &text[spans[place].clone()] == "?");
+    let format = match dialect {
+        Some(Format::EventBridge) if spans.len() == 7 => {
+            return Err(ParseError::new(spans[6].clone(), "found 7 fields; EventBridge cron has 6"));
+        }
+        Some(format) => format,
+        // Both dialects need a `?` in one of the day fields, which they have in different places.
+        None if spans.len() == 7 || has_question_mark_at([3, 5]) => Format::Quartz,
+        None if has_question_mark_at([2, 4]) => Format::EventBridge,
+        None => return only_reading(text, spans),
+    };
+    let mut parsed = read(text, spans, format, 1)?;
+    check_extra_fields(text, spans, format)?;
+    // Spring writes the same six fields, with Sunday as 0.
+    if (dialect, format, spans.len()) == (None, Format::Quartz, 6)
+        && read(text, spans, format, 0).is_ok_and(|spring| spring.schedule != parsed.schedule)
+    {
+        parsed
+            .assumptions
+            .push("it is read as Quartz, where weekday 1 is Sunday; in Spring it is Monday".into());
+    }
+    Ok(parsed)
+}
+
+/// Without a `?` the fields may also be Spring's or node-cron's: seconds first, and Sunday is 0.
+fn only_reading(text: &str, spans: &[Span]) -> Result<Parsed> {
+    let last = &text[spans[5].clone()];
+    let may_end_with_year =
+        last.starts_with('*') || last.get(..4).is_some_and(|year| year.parse::<u16>().is_ok());
+    let readings: Vec<Parsed> =
+        [(Format::Quartz, 1), (Format::Quartz, 0), (Format::EventBridge, 1), (Format::EventBridge, 0)]
+            .into_iter()
+            .filter(|(format, _)| *format == Format::Quartz || may_end_with_year)
+            .filter_map(|(format, sunday)| read(text, spans, format, sunday).ok())
+            .collect();
+    let whole = spans[0].start..spans[5].end;
+    let Some(first) = readings.first() else {
+        return Err(ParseError::new(
+            whole,
+            "found 6 fields; cron has 5: minute, hour, day of month, month and weekday",
+        ));
+    };
+    let Some(other) =
+        readings.iter().find(|other| other.format != first.format || other.schedule != first.schedule)
+    else {
+        check_extra_fields(text, spans, first.format)?;
+        return Ok(first.clone());
+    };
+    let choice = if other.format == first.format {
+        "with seconds first, Sunday is 1 in Quartz and 0 elsewhere"
+    } else {
+        "the extra one may be seconds (Quartz) or a year (EventBridge)"
+    };
+    Err(ParseError::new(whole, format!("found 6 fields where cron has 5, and {choice}"))
+        .help("remove the extra field, or convert it with `--from quartz` or `--from eventbridge`"))
+}
+
+fn read(text: &str, spans: &[Span], format: Format, sunday: u32) -> Result<Parsed> {
+    let first = usize::from(format == Format::Quartz);
+    let fields: [Span; 5] = std::array::from_fn(|index| spans[first + index].clone());
+    let mut parsed =
+        from_fields(text, fields, Dialect { ignores_step_after_value: false, sunday }, Service::Scheduler)?;
+    parsed.format = format;
+    parsed.departures.clear();
+    parsed.depart(DepartureKind::ExtraFields, spans[0].start..spans[spans.len() - 1].end);
+    Ok(parsed)
+}
+
+fn check_extra_fields(text: &str, spans: &[Span], format: Format) -> Result<()> {
+    let is_quartz = format == Format::Quartz;
+    let no_equivalent = |span: &Span, what: &str, reason: &str| {
+        let (title, value) = (format.title(), &text[span.clone()]);
+        Err(ParseError::new(
+            span.clone(),
+            format!("this is {title} with {what} `{value}`, which has no equivalent: {reason}"),
+        ))
+    };
+    if is_quartz && !text[spans[0].clone()].bytes().all(|digit| digit == b'0') {
+        return no_equivalent(&spans[0], "seconds", "cron and Google's format run on whole minutes");
+    }
+    match spans.get(5 + usize::from(is_quartz)) {
+        Some(year) if !matches!(&text[year.clone()], "*" | "*/1") => {
+            no_equivalent(year, "the year", "cron and Google's format repeat every year")
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,249 @@
+//! Jobs from anywhere, as gcloud and bq commands or as Terraform.
+
+mod migrate;
+mod write;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use anyhow::{Result, ensure};
+use chrono::{DateTime, Utc};
+use cronvoy_core::job::compare::compare;
+use cronvoy_core::job::formats::check_known;
+use cronvoy_core::job::secrets::{Variable, Variables};
+use cronvoy_core::job::{Field, Job, Target, Value};
+use cronvoy_core::rules::{self, Rule};
+use cronvoy_core::schedule::{Service, words};
+use cronvoy_scan::{Action, Found, Place, Scan};
+
+use crate::deployed::{Deployed, Scope};
+use crate::files::source_of;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Gcloud,
+    Terraform,
+}
+
+pub struct Options<'a> {
+    pub format: Format,
+    pub keep_secrets: bool,
+    pub scope: &'a Scope,
+    /// The zone of a crontab's host.
+    pub time_zone: Option<&'a str>,
+    /// What is to run a crontab's commands.
+    pub receiver: Option<Receiver<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Receiver<'a> {
+    RunJob { name: &'a str, region: Option<&'a str>, account: &'a str },
+    Topic(&'a str),
+}
+
+/// A job to write, and where it came from.
+struct Item {
+    job: Job,
+    origin: String,
+    import_id: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Export {
+    pub text: String,
+    items: Vec<Item>,
+    /// What is not carried over: where, and what.
+    pub losses: Vec<(String, String)>,
+    /// Those that stand for secrets, by name.
+    pub variables: BTreeMap<String, Variable>,
+    pub advice: BTreeSet<String>,
+    /// What to do about the scheduler that the jobs are leaving.
+    pub next_steps: BTreeSet<&'static str>,
+}
+
+impl Export {
+    /// `scan` is in its end state. An error is an option that has to be given.
+    pub fn new(scan: &Scan, deployed: &[Deployed], options: &Options, now: DateTime<Utc>) -> Result<Self> {
+        let mut export = Self::default();
+        export.add_scan(scan, options, now)?;
+        deployed.iter().for_each(|deployed| export.add_deployed(deployed, options.format));
+        export.drop_clashing_names();
+        export.text =
+            export.write(options.format, (!options.keep_secrets).then(|| Variables::new(&scan.secrets)), now);
+        Ok(export)
+    }
+
+    pub fn job_count(&self) -> usize {
+        self.items.len()
+    }
+
+    fn lose(&mut self, origin: &str, loss: impl Into<String>) {
+        self.losses.push((origin.into(), loss.into()));
+    }
+
+    fn add_scan(&mut self, scan: &Scan, options: &Options, now: DateTime<Utc>) -> Result<()> {
+        ensure!(
+            scan.jobs.is_empty() || options.scope.location.len() <= 1,
+            "jobs from files go to one `--location`"
+        );
+        let mut seen = HashSet::new();
+        // A crontab that has a line twice runs it twice.
+        let is_new = |found: &&Found| {
+            !matches!(found.job.service, Service::Scheduler | Service::BigQuery)
+                || seen.insert(found.job.clone())
+        };
+        let (defined, changes): (Vec<&Found>, Vec<&Found>) =
+            scan.jobs.iter().partition(|found| found.action == Action::Defines);
+        let defined: Vec<&Found> = defined.into_iter().filter(is_new).collect();
+        let are_all_transfers = defined.iter().all(|found| found.job.is_transfer());
+        for (found, name) in defined.iter().zip(migrate::names(&defined, &scan.secrets)) {
+            let job = placed(found.job.clone(), options.scope, are_all_transfers);
+            self.add_found(
+                found,
+                if matches!(job.service, Service::AppEngine | Service::Crontab) {
+                    Job { name: name.as_str().into(), ..job }
+                } else {
+                    job
+                },
+                options,
+                now,
+            )?;
+        }
+
+        let by_name: HashMap<_, _> =
+            defined.iter().map(|found| ((found.job.service, &found.job.name), &found.job)).collect();
+        for found in changes {
+            let changed = by_name
+                .get(&(found.job.service, &found.job.name))
+                .map(|job| compare(&found.job, job, now).changes);
+            match changed.map(|changes| words::join(changes.iter().map(|change| change.label()), "and")) {
+                Some(labels) if labels.is_empty() => {}
+                Some(labels) => self.lose(
+                    &source_of(found),
+                    format!("this change to its {labels}, since another script defines the job"),
+                ),
+                None if found.action == Action::Pauses => {}
+                None => self.lose(
+                    &source_of(found),
+                    "the whole job: this only updates it, so its other settings are not known",
+                ),
+            }
+        }
+
+        // What the client would refuse or drop is not in the job.
+        let start = |place: &Place| (place.path().to_owned(), place.span.start);
+        let commands: HashMap<_, _> = scan.jobs.iter().map(|found| (start(&found.place), found)).collect();
+        for problem in scan
+            .problems
+            .iter()
+            .filter(|problem| problem.finding.is_error() || problem.finding.rule == Rule::DroppedFlag)
+        {
+            let found = problem.within.as_ref().and_then(|place| commands.get(&start(place)));
+            if let Some(found) = found.filter(|found| found.job.service != Service::Crontab) {
+                self.lose(&source_of(found), format!("a part that has a fault: {}", problem.finding.message));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_deployed(&mut self, deployed: &Deployed, format: Format) {
+        let mut job = deployed.job.clone();
+        job.extras.iter().for_each(|extra| self.lose(&deployed.resource, extra));
+        job.fault.text().inspect(|state| self.lose(&deployed.resource, format!("its state, `{state}`")));
+        if job.account.is_unresolved() {
+            job.account = Value::Absent;
+            self.advice.insert(
+                "bq does not list whom a transfer runs as; add its service account if it has one".into(),
+            );
+        }
+        self.next_steps.insert(match format {
+            Format::Gcloud => "If these are to run elsewhere, switch the old jobs off once the new ones work, or both will run.",
+            Format::Terraform => "Once Terraform has imported them, switch off whatever deployed them before.",
+        });
+        self.items.push(Item {
+            job,
+            origin: deployed.resource.clone(),
+            import_id: Some(deployed.resource.clone()),
+        });
+    }
+
+    /// An `Err` is a flag that has to be given.
+    fn add_found(&mut self, found: &Found, job: Job, options: &Options, now: DateTime<Utc>) -> Result<()> {
+        let origin = source_of(found);
+
+        let moved = match (job.service, &job.target) {
+            (Service::AppEngine | Service::Crontab, _) => {
+                migrate::to_scheduler(self, &origin, job, options, now)?
+            }
+            (_, Target::Unknown) => {
+                Err(format!("what this {} job does is out of cronvoy's sight", job.service))
+            }
+            _ => {
+                self.next_steps.insert("Switch off whatever deployed these jobs before.");
+                complete(job, now).map(|job| vec![job])
+            }
+        };
+        match moved {
+            Ok(jobs) => {
+                found.job.extras.iter().for_each(|extra| self.lose(&origin, extra));
+                if options.format == Format::Terraform
+                    && jobs.iter().any(|job| job.is_transfer() && job.location.is_absent())
+                {
+                    self.lose(&origin, "its location, which bq takes from the dataset and Terraform takes to be US; give `--location`");
+                }
+                if found.conditional {
+                    self.lose(&origin, "the condition under which it is created");
+                }
+                self.items.extend(jobs.into_iter().map(|job| Item {
+                    job,
+                    origin: origin.clone(),
+                    import_id: None,
+                }));
+            }
+            Err(reason) => self.lose(&origin, format!("the whole job: {reason}")),
+        }
+        Ok(())
+    }
+
+    /// A second job of one name would fail, or take the first one's place.
+    fn drop_clashing_names(&mut self) {
+        let mut names = HashSet::new();
+        let is_first = |item: &Item| {
+            item.job.is_transfer()
+                || names.insert((item.job.name.clone(), item.job.project.clone(), item.job.location.clone()))
+        };
+        let (kept, clashing) = std::mem::take(&mut self.items).into_iter().partition(is_first);
+        self.items = kept;
+        for Item { origin, .. } in clashing {
+            self.lose(
+                &origin,
+                "the whole job: it is defined twice, or in several Terraform environments (see `--var-file`)",
+            );
+        }
+    }
+}
+
+/// Fills in the project and the location, where the source does not give them.
+fn placed(mut job: Job, scope: &Scope, are_all_transfers: bool) -> Job {
+    if let Some(project) = scope.project.as_deref().filter(|_| job.project.text().is_none()) {
+        job.project = project.into();
+    }
+    // A region is meant for the Cloud Scheduler jobs, if there are any.
+    let suits = |location: &&String| !job.is_transfer() || !location.contains('-') || are_all_transfers;
+    if let Some(location) = scope.location.first().filter(suits).filter(|_| job.location.text().is_none()) {
+        job.location = location.as_str().into();
+    }
+    job
+}
+
+/// The job, if every setting is known and none is wrong.
+fn complete(job: Job, now: DateTime<Utc>) -> Result<Job, String> {
+    check_known(&job).map_err(|refusal| match refusal.field {
+        Field::Project => format!("{refusal}; give `--project`"),
+        Field::Location => format!("{refusal}; give `--location`"),
+        _ => refusal.message,
+    })?;
+    rules::check(&job, now)
+        .into_iter()
+        .find(|finding| finding.is_error())
+        .map_or(Ok(job), |error| Err(error.message))
+}

@@ -1,0 +1,10 @@
+//! A set of files with scheduled jobs in them: its settings, and linting, fixing, comparing and exporting it.
+
+pub mod agenda;
+pub mod check;
+pub mod deployed;
+pub mod export;
+pub mod files;
+pub mod lint;
+pub mod settings;
+pub mod workspace;

@@ -1,0 +1,46 @@
+//! Finds what stands on a finding's line that must not reach a log: header values, bodies, commands.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use cronvoy_core::job::Field;
+use cronvoy_core::schedule::Span;
+use cronvoy_scan::text::Quoting;
+use cronvoy_scan::{Found, Role, Source};
+
+use super::Diagnostic;
+
+/// A line with more private parts than this has all between them hidden too.
+const MAX_PARTS: usize = 32;
+
+pub fn mark(jobs: &[Found], diagnostics: &mut [Diagnostic]) {
+    let key = |source: &Arc<Source>, offset| (Arc::as_ptr(source), source.line_at(offset));
+    let places = diagnostics.iter().filter_map(|diagnostic| diagnostic.place.as_ref());
+    let mut lines: HashMap<_, Vec<Span>> =
+        places.map(|place| (key(&place.source, place.span.start), Vec::new())).collect();
+    let origins = jobs.iter().filter(|_| !diagnostics.is_empty()).flat_map(Found::origins);
+    let private =
+        origins.filter(|(role, _)| matches!(role, Role::Private | Role::Field(Field::Body | Field::Command)));
+    for piece in private.flat_map(|(_, pieces)| pieces) {
+        let span = piece.span();
+        // The name of a variable is no secret.
+        if piece.quoting == Quoting::Derived && piece.source.text[span.clone()].starts_with('$') {
+            continue;
+        }
+        for offset in [span.start, span.end] {
+            let Some(parts) = lines.get_mut(&key(&piece.source, offset)) else { continue };
+            if parts.last() != Some(&span) {
+                parts.push(span.clone());
+            }
+            if parts.len() > MAX_PARTS {
+                let all = parts.drain(..).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
+                parts.extend(all);
+            }
+        }
+    }
+    for diagnostic in diagnostics {
+        if let Some(place) = &diagnostic.place {
+            diagnostic.private = lines[&key(&place.source, place.span.start)].clone();
+        }
+    }
+}

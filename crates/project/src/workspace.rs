@@ -1,0 +1,302 @@
+//! Turns paths into units: walks the folders, and gathers the Terraform that the files depend on.
+
+use std::collections::{BTreeSet, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Context, Result, bail};
+use chrono::{DateTime, Utc};
+use cronvoy_scan::limits::STACK_BYTES;
+use cronvoy_scan::terraform::{self, Group, Outline};
+use cronvoy_scan::{Kind, Scan, Source, Unit, decode};
+use ignore::{WalkBuilder, WalkState};
+use rayon::prelude::*;
+
+use crate::files::{self, absolute};
+use crate::lint::Selection;
+use crate::settings::{Config, Settings};
+
+/// Folders of version control and of other people's code.
+const NEVER_WALKED: [&str; 7] =
+    [".git", ".hg", ".terraform", ".terragrunt-cache", "node_modules", "site-packages", "__pycache__"];
+
+pub struct Workspace {
+    paths: HashSet<PathBuf>,
+    config: Config,
+    units: Vec<Unit>,
+    /// The real paths of the Terraform files that a link leads to.
+    linked: HashSet<PathBuf>,
+}
+
+#[derive(Default)]
+struct Walked {
+    units: Vec<Unit>,
+    outlines: Vec<Outline>,
+}
+
+impl Workspace {
+    pub fn open(paths: &[PathBuf], var_files: &[PathBuf], config: Option<&Path>) -> Result<Self> {
+        let given = if paths.is_empty() { &[PathBuf::from(".")] } else { paths };
+        for path in given {
+            let opened = fs::metadata(path)
+                .and_then(|file| if file.is_file() { fs::File::open(path).map(drop) } else { Ok(()) });
+            opened.with_context(|| format!("cannot read {}", path.display()))?;
+        }
+        let config = settings_for(config, &given[0])?;
+        let paths: HashSet<PathBuf> = given.iter().map(|path| absolute(path)).collect();
+        let outermost: Vec<&Path> = paths
+            .iter()
+            .map(PathBuf::as_path)
+            .filter(|path| path.is_file() || !path.ancestors().skip(1).any(|above| paths.contains(above)))
+            .collect();
+        let Walked { mut units, mut outlines } = walk(&outermost, &config, false);
+        units.sort_by(|a, b| a.sources[0].path.cmp(&b.sources[0].path));
+        units.dedup_by(|a, b| a.sources[0].path == b.sources[0].path);
+        // A job's values and callers can be anywhere in its repository.
+        if !outlines.is_empty() {
+            let roots: BTreeSet<PathBuf> = outermost
+                .iter()
+                .map(|path| project_root(path))
+                .filter(|root| !paths.contains(root))
+                .collect();
+            outlines.extend(
+                walk(&roots.iter().map(PathBuf::as_path).collect::<Vec<_>>(), &config, true).outlines,
+            );
+        }
+        follow_calls(&mut outlines);
+        let chosen: Vec<Arc<Source>> =
+            var_files.iter().map(|path| files::terraform_source(&absolute(path))).collect();
+        if let Some((path, cause)) =
+            var_files.iter().zip(&chosen).find_map(|(path, source)| Some((path, source.unread()?)))
+        {
+            bail!("cannot use {}: {cause}", path.display());
+        }
+        let links = outlines.iter().map(|file| &file.path).filter(|path| path.is_symlink());
+        let linked = links.filter_map(|path| fs::canonicalize(path).ok()).collect();
+        let mut groups = terraform::groups(&outlines);
+        let is_selected = |path: &PathBuf| path.ancestors().any(|above| paths.contains(above));
+        let selected_folders: HashSet<&Path> = paths.iter().filter_map(|path| path.parent()).collect();
+        groups.retain(|group| {
+            group
+                .folders
+                .iter()
+                .any(|folder| is_selected(folder) || selected_folders.contains(folder.as_path()))
+                || group.variable_files.iter().any(is_selected)
+        });
+        // A chosen file feeds every group, so a fix in it has to see them all.
+        if !chosen.is_empty() {
+            let (folders, variable_files): (Vec<_>, Vec<_>) =
+                groups.into_iter().map(|group| (group.folders, group.variable_files)).unzip();
+            groups = vec![Group { folders: folders.concat(), variable_files: variable_files.concat() }];
+        }
+        units.append(&mut in_pool(|| groups.par_iter().map(|group| load(group, &chosen)).collect()));
+        Ok(Self { paths, config, units, linked })
+    }
+
+    /// Only the settings, for jobs that are in no file.
+    pub fn without_files(config: Option<&Path>) -> Result<Self> {
+        Ok(Self {
+            paths: HashSet::new(),
+            config: settings_for(config, Path::new("."))?,
+            units: Vec::new(),
+            linked: HashSet::new(),
+        })
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.config.settings
+    }
+
+    /// Works on every unit, in parallel.
+    pub fn each_unit<T: Send>(&self, work: impl Fn(&Unit) -> T + Sync) -> Vec<T> {
+        in_pool(|| self.units.par_iter().map(&work).collect())
+    }
+
+    /// Every job that the paths define or feed, in the order of their files and lines.
+    pub fn jobs(&self, now: DateTime<Utc>) -> Scan {
+        let mut all = Scan::default();
+        self.each_unit(|unit| unit.scan(now)).into_iter().for_each(|scan| all.absorb(scan));
+        all.jobs.retain(|found| self.wants(found));
+        all.jobs.sort_by_cached_key(|found| (found.place.path().to_owned(), found.place.span.start));
+        all.problems.retain(|problem| self.includes(problem.place.path()));
+        all.skipped.retain(|file| !self.excludes(&file.path));
+        all
+    }
+}
+
+impl Selection for Workspace {
+    fn includes(&self, path: &Path) -> bool {
+        path.ancestors().any(|above| self.paths.contains(above)) && !self.excludes(path)
+    }
+
+    fn excludes(&self, path: &Path) -> bool {
+        self.config.excludes(path, false)
+    }
+
+    fn forbids_change(&self, source: &Source) -> Option<String> {
+        let path = &source.path;
+        // A link above the place that the user works in is only how the system names that.
+        let is_given = |folder: &Path| {
+            absolute(Path::new(".")).starts_with(folder)
+                || self.paths.iter().any(|given| given != folder && given.starts_with(folder))
+        };
+        let reason = match () {
+            () if self.excludes(path) => "the file is excluded",
+            () if path.ancestors().any(|step| step.is_symlink() && !is_given(step)) => {
+                "the file is reached through a symbolic link"
+            }
+            () if fs::canonicalize(path).is_ok_and(|real| self.linked.contains(&real)) => {
+                "a symbolic link shares the file with another module"
+            }
+            () => files::forbids_change(path)?,
+        };
+        Some(reason.into())
+    }
+}
+
+/// Whether the settings that apply to a file exclude it.
+pub fn is_excluded(path: &Path, config: Option<&Path>) -> Result<bool> {
+    Ok(path.is_file() && settings_for(config, path)?.excludes(&absolute(path), false))
+}
+
+fn settings_for(chosen: Option<&Path>, first_path: &Path) -> Result<Config> {
+    match chosen {
+        Some(path) => Config::load(&absolute(path)),
+        None => Config::find(&absolute(first_path)),
+    }
+}
+
+fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    // If the pool exists already, it is this same one.
+    let _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global();
+    rayon::scope(|_| work())
+}
+
+/// The repository that a path is in or, outside one, the folder that it was named from.
+fn project_root(path: &Path) -> PathBuf {
+    let here = absolute(Path::new("."));
+    let own_folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+    let outside = if path.starts_with(&here) && here.parent().is_some() { &here } else { own_folder };
+    path.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(outside).to_owned()
+}
+
+fn walk(roots: &[&Path], config: &Config, only_terraform: bool) -> Walked {
+    let walked = Mutex::new(Walked::default());
+    let found = || walked.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+    let visit = |path: &Path, is_link: bool, buffer: &mut Vec<u8>| {
+        // A linked file is checked where it really is, but Terraform reads it where it is linked.
+        let is_wanted = |kind: &Kind| match kind {
+            Kind::Terraform => !is_link || is_terraform_file(path),
+            _ => !only_terraform && !is_link && !config.excludes(path, false),
+        };
+        let Some(kind) = Kind::of_path(path).filter(is_wanted) else { return };
+        match (files::read(path, kind, buffer), kind) {
+            (Ok(None), _) => {}
+            (Ok(_), Kind::Terraform) => {
+                let outline = Outline::new(path.to_owned(), decode(buffer).as_bytes());
+                found().outlines.push(outline);
+            }
+            (Ok(Some(kind)), _) => {
+                let source = Some(decode(buffer))
+                    .filter(|text| kind.is_promising(text))
+                    .map(|text| Source::new(path, text));
+                source.into_iter().for_each(|source| found().units.push(Unit::file(kind, source)));
+            }
+            (Err(_), Kind::Terraform) => found().outlines.push(Outline::unread(path.to_owned())),
+            (Err(cause), _) => found().units.push(Unit::file(kind, Source::without_text(path, cause))),
+        }
+    };
+    let (folders, named_files): (Vec<&Path>, Vec<&Path>) = roots.iter().partition(|root| root.is_dir());
+    let mut buffer = Vec::new();
+    named_files.into_iter().filter(|file| file.is_file()).for_each(|file| visit(file, false, &mut buffer));
+    if let Some((first, others)) = folders.split_first() {
+        let mut builder = WalkBuilder::new(first);
+        for folder in others {
+            builder.add(folder);
+        }
+        builder.hidden(false).ignore(false).require_git(false).build_parallel().run(|| {
+            let mut buffer = Vec::with_capacity(1 << 16);
+            Box::new(move |entry| {
+                match entry.as_ref().map(|entry| (entry, entry.file_type())) {
+                    Ok((entry, _))
+                        if entry.depth() > 0
+                            && NEVER_WALKED.iter().any(|name| entry.file_name() == *name) =>
+                    {
+                        return WalkState::Skip;
+                    }
+                    Ok((entry, Some(kind))) if kind.is_file() || kind.is_symlink() => {
+                        visit(entry.path(), kind.is_symlink(), &mut buffer)
+                    }
+                    Err(error @ ignore::Error::WithPath { path, .. }) => {
+                        let cause = error
+                            .io_error()
+                            .filter(|_| !only_terraform)
+                            .map(|cause| files::failure(&cause.kind().into()));
+                        found().units.extend(
+                            cause.map(|cause| Unit::file(Kind::Unnamed, Source::without_text(path, cause))),
+                        );
+                    }
+                    _ => {}
+                }
+                WalkState::Continue
+            })
+        });
+    }
+    walked.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner())
+}
+
+/// Terraform loads all of these that are in a folder, even those that git ignores.
+fn terraform_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter(|path| {
+        Kind::of_path(path) == Some(Kind::Terraform)
+            && terraform::loads_by_itself(path)
+            && is_terraform_file(path)
+    })
+}
+
+/// A link to nowhere or a folder counts, as a file that cannot be read. Emacs's lock files and pipes do not.
+fn is_terraform_file(path: &Path) -> bool {
+    let is_lock = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".#"));
+    !is_lock
+        && fs::metadata(path)
+            .map_or(true, |file| file.is_file() || file.is_dir() && terraform::is_variables_file(path))
+}
+
+/// Adds the modules that are called from the folders walked, but lie outside them.
+fn follow_calls(outlines: &mut Vec<Outline>) {
+    let mut pending: Vec<PathBuf> = outlines.iter().flat_map(|file| file.calls.clone()).collect();
+    let walked: HashSet<PathBuf> =
+        outlines.iter().filter_map(|file| Some(file.path.parent()?.to_owned())).collect();
+    // By their real paths, since a link can give one folder endless names.
+    let mut followed = HashSet::new();
+    while let Some(folder) = pending.pop() {
+        if walked.contains(&folder) || !fs::canonicalize(&folder).is_ok_and(|real| followed.insert(real)) {
+            continue;
+        }
+        for path in terraform_files(&folder) {
+            let source = files::terraform_source(&path);
+            let outline = if source.unread().is_some() {
+                Outline::unread(path)
+            } else {
+                Outline::new(path, source.text.as_bytes())
+            };
+            pending.extend(outline.calls.clone());
+            outlines.push(outline);
+        }
+    }
+}
+
+fn load(group: &Group, chosen: &[Arc<Source>]) -> Unit {
+    let automatic = group.folders.iter().flat_map(|folder| terraform_files(folder));
+    let paths: BTreeSet<PathBuf> = automatic.chain(group.variable_files.iter().cloned()).collect();
+    let read = |path: &PathBuf| {
+        chosen
+            .iter()
+            .find(|source| source.path == *path)
+            .cloned()
+            .unwrap_or_else(|| files::terraform_source(path))
+    };
+    Unit { kind: Kind::Terraform, sources: paths.iter().map(read).collect(), chosen: chosen.to_vec() }
+}

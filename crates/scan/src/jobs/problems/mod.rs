@@ -1,0 +1,11 @@
+//! Findings about a file's text rather than about a job's settings.
+
+pub mod bad_value;
+pub mod broken_command;
+pub mod dropped_flag;
+pub mod limit;
+pub mod misspelt_flag;
+pub mod unescaped_percent;
+pub mod unparsed_file;
+pub mod unquoted_schedule;
+pub mod wrong_flag;

@@ -1,0 +1,336 @@
+//! Evaluates expressions in one instance of a module, as far as the source decides them.
+
+use std::collections::HashMap;
+
+use super::functions;
+use super::syntax::{Expr, File, For, Kind};
+use crate::text::limits::Budget;
+use crate::text::{Data, Place, Quoting, Traced};
+
+/// A reference takes several steps of evaluation, so this many count as one level of nesting.
+const STEPS_PER_LEVEL: usize = 8;
+
+/// Past this many branches of one expression, the rest count as one that is not known.
+const MAX_BRANCHES: usize = 256;
+
+pub type Locals<'a> = HashMap<&'a str, (&'a File, &'a Expr)>;
+
+pub struct Evaluator<'a> {
+    budget: &'a Budget,
+    variables: Data,
+    locals: &'a Locals<'a>,
+    /// Each local's value, how deep its evaluation went, and whether that met a choice.
+    cache: HashMap<&'a str, (Data, usize, bool)>,
+    /// The same for the locals that meet a choice, as `choices` now stand.
+    branch_cache: HashMap<&'a str, (Data, usize, bool)>,
+    /// `each`, `count` and the variables of `for`, innermost last.
+    pub bindings: Vec<(&'a str, Data)>,
+    /// While branches are being tried, what is assumed of each condition or key that is not known.
+    choices: Option<Vec<Choice<'a>>>,
+    met_choice: bool,
+    /// A key was missing, which `try` catches.
+    failed: bool,
+    depth: usize,
+    peak: usize,
+}
+
+struct Choice<'a> {
+    /// The condition or key as it is written. Where it recurs, so does the choice.
+    text: &'a str,
+    taken: usize,
+    among: usize,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(budget: &'a Budget, variables: Data, locals: &'a Locals<'a>) -> Self {
+        let (cache, bindings) = (HashMap::new(), Vec::new());
+        Self {
+            budget,
+            variables,
+            locals,
+            cache,
+            bindings,
+            branch_cache: HashMap::new(),
+            choices: None,
+            met_choice: false,
+            failed: false,
+            depth: 0,
+            peak: 0,
+        }
+    }
+
+    pub fn value(&mut self, file: &'a File, expr: &'a Expr) -> Data {
+        if !self.reach(self.depth + 1) {
+            return Data::Unknown;
+        }
+        self.depth += 1;
+        let value = self.compute(file, expr);
+        self.depth -= 1;
+        if self.budget.spend(value.weight()) { value } else { Data::Unknown }
+    }
+
+    pub fn object(
+        &mut self,
+        file: &'a File,
+        entries: impl Iterator<Item = &'a (Expr, Expr)>,
+    ) -> Vec<(Traced, Data)> {
+        entries.map(|(key, value)| (self.text(file, key), self.value(file, value))).collect()
+    }
+
+    /// The values that an expression takes over the branches of an unknown condition, or the entries that
+    /// an unknown key may pick.
+    pub fn possible_values(&mut self, file: &'a File, expr: &'a Expr) -> Vec<Data> {
+        let (mut values, mut choices) = (Vec::new(), Vec::new());
+        loop {
+            self.branch_cache.clear();
+            self.choices = Some(choices);
+            values.push(self.value(file, expr));
+            choices = self.choices.take().unwrap_or_default();
+            while choices.pop_if(|last| last.taken + 1 == last.among).is_some() {}
+            match choices.last_mut() {
+                Some(last) if values.len() < MAX_BRANCHES => last.taken += 1,
+                Some(_) => return values.into_iter().chain([Data::Unknown]).collect(),
+                None => return values,
+            }
+        }
+    }
+
+    fn choose(&mut self, text: &'a str, among: usize) -> Option<usize> {
+        self.met_choice = true;
+        let choices = self.choices.as_mut().filter(|choices| among > 0 && choices.len() < MAX_BRANCHES)?;
+        let earlier = choices
+            .iter()
+            .find(|choice| (choice.text, choice.among) == (text, among))
+            .map(|choice| choice.taken);
+        choices.extend(earlier.is_none().then_some(Choice { text, taken: 0, among }));
+        earlier.or(Some(0))
+    }
+
+    fn reach(&mut self, depth: usize) -> bool {
+        self.peak = self.peak.max(depth);
+        self.budget.allows_depth(depth / STEPS_PER_LEVEL)
+    }
+
+    fn text(&mut self, file: &'a File, expr: &'a Expr) -> Traced {
+        match self.value(file, expr) {
+            Data::Text(text) | Data::Atom(text) => text,
+            _ => Traced::hole(Some(Place::new(&file.source, expr.span()))),
+        }
+    }
+
+    fn compute(&mut self, file: &'a File, expr: &'a Expr) -> Data {
+        let place = || Place::new(&file.source, expr.span());
+        match &expr.kind {
+            Kind::Unknown(_) | Kind::Spread(_) => Data::Unknown,
+            Kind::Null => Data::Null,
+            Kind::Verbatim => Traced::at(&file.source, expr.span(), Quoting::Quoted).into(),
+            Kind::Atom => match file.text(expr).parse::<f64>() {
+                Ok(number) => Data::atom(number, &place()),
+                Err(_) => Data::atom(file.text(expr), &place()),
+            },
+            Kind::Decoded(text) => (**text).clone().into(),
+            Kind::Template(parts) => match &parts[..] {
+                [only] => self.value(file, only),
+                _ => Traced::join(&parts.iter().map(|part| self.text(file, part)).collect::<Vec<_>>(), "")
+                    .into(),
+            },
+            Kind::List(items) => Data::list(items.iter().map(|item| self.value(file, item))),
+            Kind::Object(entries) => Data::map(self.object(file, entries.iter()), false),
+            Kind::Variable => self.bound(file.text(expr)).unwrap_or_default(),
+            Kind::Traversal(parts) => self.traverse(file, parts),
+            Kind::Conditional(parts) => self.conditional(file, parts).unwrap_or_default(),
+            Kind::Call(arguments) => self.call(file, expr, arguments),
+            Kind::Not(inner) => {
+                self.value(file, inner).truth().map_or(Data::Unknown, |holds| Data::atom(!holds, &place()))
+            }
+            Kind::Chain(operands) => {
+                let first = self.value(file, &operands[0].1);
+                operands[1..].iter().fold(first, |left, (operator, right)| {
+                    operate(operator, &left, &self.value(file, right))
+                        .map_or(Data::Unknown, |result| Data::atom(result, &place()))
+                })
+            }
+            Kind::For(each) => self.for_each(file, each, &place()).unwrap_or_default(),
+            Kind::First(list) => match self.value(file, list) {
+                Data::List(items) => items.first().cloned().unwrap_or(Data::Null),
+                _ => Data::Unknown,
+            },
+        }
+    }
+
+    fn conditional(&mut self, file: &'a File, mut parts: &'a [Expr]) -> Option<Data> {
+        while let [condition, value, rest @ ..] = parts {
+            if self
+                .value(file, condition)
+                .truth()
+                .or_else(|| Some(self.choose(file.text(condition), 2)? == 0))?
+            {
+                return Some(self.value(file, value));
+            }
+            parts = rest;
+        }
+        Some(self.value(file, parts.first()?))
+    }
+
+    fn bound(&self, name: &str) -> Option<Data> {
+        self.bindings.iter().rev().find(|(bound, _)| *bound == name).map(|(_, value)| value.clone())
+    }
+
+    fn local(&mut self, name: &'a str) -> Data {
+        let is_trying = self.choices.is_some();
+        let settled = self.cache.get(name).filter(|(_, _, met_choice)| !(is_trying && *met_choice));
+        if let Some((value, height, met_choice)) =
+            settled.or(self.branch_cache.get(name).filter(|_| is_trying)).cloned()
+        {
+            self.met_choice |= met_choice;
+            self.reach(self.depth + height);
+            return value;
+        }
+        let Some(&(file, expr)) = self.locals.get(name) else { return Data::Unknown };
+        // A local that refers to itself finds this, which ends the cycle.
+        self.remember(name, (Data::Unknown, 0, false));
+        let (bindings, peak) =
+            (std::mem::take(&mut self.bindings), std::mem::replace(&mut self.peak, self.depth));
+        let (failed, met_choice) = (self.failed, std::mem::take(&mut self.met_choice));
+        let value = self.value(file, expr);
+        self.remember(name, (value.clone(), self.peak - self.depth, self.met_choice));
+        (self.bindings, self.peak, self.failed) = (bindings, self.peak.max(peak), failed);
+        self.met_choice |= met_choice;
+        value
+    }
+
+    fn remember(&mut self, name: &'a str, entry: (Data, usize, bool)) {
+        if self.choices.is_some() { &mut self.branch_cache } else { &mut self.cache }.insert(name, entry);
+    }
+
+    pub fn traverse(&mut self, file: &'a File, parts: &'a [Expr]) -> Data {
+        let (mut value, steps) = match parts {
+            [root, name, steps @ ..] if file.text(root) == "local" => (self.local(file.text(name)), steps),
+            [root, name, steps @ ..] if file.text(root) == "var" => {
+                (self.variables.get(file.text(name)).clone(), steps)
+            }
+            [root, steps @ ..] => (self.value(file, root), steps),
+            [] => return Data::Unknown,
+        };
+        for step in steps {
+            let key = self.value(file, step);
+            let Some(key) = key.known() else {
+                let among = value.entries().len() + value.items().len() + usize::from(!value.is_closed());
+                let entry =
+                    |index| value.entries().get(index).map(|(_, value)| value).or(value.items().get(index));
+                value = self.choose(file.text(step), among).and_then(entry).cloned().unwrap_or_default();
+                continue;
+            };
+            let next = match &value {
+                Data::List(items) => key.parse().ok().and_then(|index: usize| items.get(index)),
+                Data::Map(map) if map.open || value.has(key) => Some(value.get(key)),
+                Data::Unknown => return Data::Unknown,
+                _ => None,
+            };
+            self.failed |= next.is_none();
+            value = next.cloned().unwrap_or_default();
+        }
+        value
+    }
+
+    fn call(&mut self, file: &'a File, expr: &Expr, arguments: &'a [Expr]) -> Data {
+        let name = file.name(expr);
+        let place = Place::new(&file.source, expr.span().start + name.len()..expr.span().end);
+        if name == "try" {
+            let outer = self.failed;
+            let first = arguments.iter().find_map(|argument| {
+                self.failed = false;
+                Some(self.value(file, argument)).filter(|_| !self.failed)
+            });
+            self.failed = outer || first.is_none();
+            return first.unwrap_or_default();
+        }
+        let mut values: Vec<Data> = arguments.iter().map(|argument| self.value(file, argument)).collect();
+        if let Some(Kind::Spread(list)) = arguments.last().map(|last| &last.kind) {
+            values.pop();
+            let Some(Data::List(items)) =
+                Some(self.value(file, list)).filter(|list| self.budget.spend(functions::size(list)))
+            else {
+                return Data::Unknown;
+            };
+            values.extend(items.iter().cloned());
+        }
+        functions::call(name, &values, &place, self.budget).unwrap_or_default()
+    }
+
+    fn for_each(&mut self, file: &'a File, each: &'a For, place: &Place) -> Option<Data> {
+        let collection = self.value(file, &each.collection);
+        let (mut entries, mut items, mut open) = (Vec::new(), Vec::new(), !collection.is_closed());
+        for (key, value) in pairs(&collection, place, self.budget)? {
+            let outer = self.bindings.len();
+            if each.is_block {
+                self.bindings.push((&each.value_name, key_and_value(key, value, place)));
+            } else {
+                self.bindings.extend(each.key_name.as_deref().map(|name| (name, key)));
+                self.bindings.push((&each.value_name, value));
+            }
+            let wanted =
+                each.condition.as_ref().map_or(Some(true), |condition| self.value(file, condition).truth());
+            open |= wanted.is_none();
+            match &each.key {
+                _ if wanted == Some(false) => {}
+                Some(key) => entries.push((self.text(file, key), self.value(file, &each.value))),
+                None => items.push(self.value(file, &each.value)),
+            }
+            self.bindings.truncate(outer);
+        }
+        if each.key.is_some() { Some(Data::map(entries, open)) } else { (!open).then(|| Data::list(items)) }
+    }
+}
+
+/// A map's keys and values, or a list's indexes and items.
+pub fn pairs(collection: &Data, place: &Place, budget: &Budget) -> Option<Vec<(Data, Data)>> {
+    match collection {
+        _ if !budget.spend(functions::size(collection)) => None,
+        Data::Map(map) => {
+            Some(map.entries().iter().map(|(key, value)| (key.clone().into(), value.clone())).collect())
+        }
+        Data::List(items) => Some(
+            items.iter().enumerate().map(|(index, item)| (Data::atom(index, place), item.clone())).collect(),
+        ),
+        _ => None,
+    }
+}
+
+pub fn key_and_value(key: Data, value: Data, place: &Place) -> Data {
+    let name = |name: &str| Traced::derived(name, Some(place.clone()));
+    Data::map(vec![(name("key"), key), (name("value"), value)], false)
+}
+
+fn operate(operator: &str, left: &Data, right: &Data) -> Option<String> {
+    let numbers = || left.number().zip(right.number());
+    let holds = match operator {
+        "==" => equal(left, right)?,
+        "!=" => !equal(left, right)?,
+        "&&" | "||" => {
+            let decisive = operator == "||";
+            let sides = [left.truth(), right.truth()];
+            if sides.contains(&Some(decisive)) { decisive } else { sides[0].and(sides[1])? }
+        }
+        "<" => numbers().map(|(a, b)| a < b)?,
+        "<=" => numbers().map(|(a, b)| a <= b)?,
+        ">" => numbers().map(|(a, b)| a > b)?,
+        ">=" => numbers().map(|(a, b)| a >= b)?,
+        "+" => return numbers().map(|(a, b)| (a + b).to_string()),
+        "-" => return numbers().map(|(a, b)| (a - b).to_string()),
+        "*" => return numbers().map(|(a, b)| (a * b).to_string()),
+        "/" => return numbers().filter(|(_, b)| *b != 0.0).map(|(a, b)| (a / b).to_string()),
+        _ => return numbers().filter(|(_, b)| *b != 0.0).map(|(a, b)| (a % b).to_string()),
+    };
+    Some(holds.to_string())
+}
+
+pub fn equal(left: &Data, right: &Data) -> Option<bool> {
+    match (left, right) {
+        (Data::Unknown, _) | (_, Data::Unknown) => None,
+        (Data::Null, other) | (other, Data::Null) => Some(other.is_null()),
+        // `1` and `"1"` differ, unless a type that cannot be seen converts one of them.
+        (Data::Atom(a), Data::Text(b)) | (Data::Text(a), Data::Atom(b)) if a.as_str() == b.as_str() => None,
+        _ => Some(left.known()? == right.known()?),
+    }
+}

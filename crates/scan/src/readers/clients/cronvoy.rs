@@ -1,0 +1,85 @@
+//! `cronvoy scheduler` and `cronvoy bq`, read as the jobs that their commands create.
+
+use std::sync::LazyLock;
+
+use cronvoy_core::builder::flags::{Flag, Input};
+use cronvoy_core::builder::{Form, Kind, build};
+use cronvoy_core::job::{Field, Job, Text, Value};
+
+use super::flags::{Flags, Table};
+use super::{Argument, Invocation, flags};
+use crate::jobs::Scan;
+use crate::jobs::draft::{Draft, text_of};
+use crate::readers::end_state::Effect;
+
+static GLOBAL: LazyLock<Flags> =
+    LazyLock::new(|| Flags::default().with_values("now").with_switches("help h quiet q run yes y"));
+
+/// A flag's names, each also with underscores as bq has them.
+fn spellings(flag: &Flag) -> impl Iterator<Item = String> {
+    [&flag.name].into_iter().chain(flag.aliases).flat_map(|name| [(*name).to_owned(), name.replace('-', "_")])
+}
+
+pub fn read(arguments: &[Argument], invocation: &Invocation, scan: &mut Scan) -> Option<Effect> {
+    let [group, builder] = flags::subcommand(arguments, &GLOBAL, 2)[..] else { return None };
+    let kind =
+        Kind::ALL.into_iter().find(|kind| kind.subcommand().split(' ').eq([group.as_str(), builder]))?;
+    let own = kind.flags().fold(GLOBAL.clone(), |all, flag| {
+        let takes_value = flag.input != Input::Switch && flag.name != "approximate";
+        spellings(flag).fold(
+            all,
+            |all, name| if takes_value { all.with_values(&name) } else { all.with_switches(&name) },
+        )
+    });
+    let table =
+        Table { command: &format!("cronvoy {}", kind.subcommand()), own: &own, all: &own, negation: "--" };
+    let parsed = flags::parse(arguments, &table, invocation);
+    let mut positionals = parsed.positionals_after(group).skip(1);
+    let name = positionals.next().filter(|_| !parsed.has("help") && !parsed.has("h"))?;
+    let is_open = parsed.open || positionals.any(|word| !word.is_known());
+
+    let mut form = Form::new(kind, text_of(Field::Name, name));
+    let mut written = vec![(Field::Name, name)];
+    for (name, value) in &parsed.flags {
+        let Some(flag) = kind.flags().find(|flag| spellings(flag).any(|spelling| spelling == name.as_str()))
+        else {
+            continue;
+        };
+        let is_bare = flag.input == Input::Switch || flag.name == "approximate" && value.as_str() == "true";
+        form.values.push((flag.name, if is_bare { Text::default() } else { text_of(flag.field, value) }));
+        written.extend((!is_bare).then_some((flag.field, value)));
+    }
+    if kind.flag("sql").is_some() && !form.has("sql") && !form.has("sql-file") {
+        form = form.with("sql-file", "-");
+    }
+
+    let built = build(&form, invocation.now);
+    let mut jobs = if built.jobs.is_empty() { vec![built.asked] } else { built.jobs };
+    let mut findings = built.findings;
+    // Flags that cannot be seen may be what it lacks, and may set anything.
+    if is_open {
+        findings.clear();
+        jobs.iter_mut().for_each(leave_open);
+    }
+    for job in jobs {
+        let mut draft = Draft::new(scan, invocation.place.clone(), job.service, job.target);
+        draft.job = job;
+        if draft.job.project.is_absent() {
+            draft.read(Field::Project, invocation.project);
+        }
+        written.iter().for_each(|(field, value)| draft.mark(*field, value));
+        parsed.report(&mut draft);
+        draft.finish().builder_findings = Some(std::mem::take(&mut findings).into());
+    }
+    Some(if parsed.has("run") || parsed.has("upsert") { Effect::Defines } else { Effect::Creates })
+}
+
+fn leave_open(job: &mut Job) {
+    for row in
+        job.target.rows().filter(|row| !row.spelling(job.target).terraform.is_empty()).collect::<Vec<_>>()
+    {
+        if job.get(row.field).is_absent() || row.field == Field::Schedule {
+            job.set(row.field, Value::Unresolved);
+        }
+    }
+}

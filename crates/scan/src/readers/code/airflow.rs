@@ -1,0 +1,94 @@
+//! Airflow DAGs, as Cloud Composer runs them.
+
+use cronvoy_core::job::{Field, Target};
+use cronvoy_core::schedule::Service;
+
+use super::zone_name;
+use crate::jobs::Scan;
+use crate::jobs::draft::Draft;
+use crate::languages::program::{CALLEE, Program};
+use crate::text::{Data, Traced};
+
+pub const FUNCTIONS: [&str; 2] = ["DAG", "dag"];
+
+pub fn read(program: &Program, scan: &mut Scan) {
+    for call in program
+        .calls
+        .iter()
+        .filter(|call| program.callee(call.node).is_some_and(|name| FUNCTIONS.contains(&name)))
+    {
+        let arguments = program.value(call.node);
+        let Some(key) =
+            ["schedule", "schedule_interval", "timetable"].into_iter().find_map(|key| arguments.key(key))
+        else {
+            continue;
+        };
+        let given = arguments.get(key);
+        let (schedule, zone) = match (given, given.get(CALLEE).known()) {
+            (_, Some("CronTriggerTimetable" | "CronDataIntervalTimetable")) => {
+                (first_of(given, ["0", "cron"]), zone_name(first_of(given, ["1", "timezone"])))
+            }
+            // Run by hand or by data: there is no schedule to check.
+            (Data::Null | Data::List(_), _) | (_, Some("Dataset" | "Asset")) => continue,
+            (_, Some("timedelta" | "duration")) => {
+                (&timedelta(given).unwrap_or_default(), start_zone(&arguments))
+            }
+            _ => (given, start_zone(&arguments)),
+        };
+        let Some(place) =
+            call.node.child_by_field_name("function").and_then(|function| program.place(function))
+        else {
+            continue;
+        };
+        let mut draft = Draft::new(scan, place, Service::Composer, Target::Unknown);
+        let decorated = call.name.filter(|_| program.callee(call.node) == Some("dag"));
+        let name = match (first_of(&arguments, ["0", "dag_id"]), decorated) {
+            (Data::Null, Some(function)) => &program.text.part(function).into(),
+            (id, _) => id,
+        };
+        draft.read(Field::Name, name);
+        draft.read(Field::Schedule, schedule);
+        draft.read(Field::TimeZone, zone);
+        draft.finish();
+    }
+}
+
+/// The call as text that the core reads, with each amount under its unit's name.
+fn timedelta(call: &Data) -> Option<Data> {
+    let argument = |(unit, amount): &(Traced, Data)| {
+        let unit = match unit.as_str() {
+            "0" => "days",
+            "1" => "seconds",
+            named @ ("weeks" | "days" | "hours" | "minutes" | "seconds") => named,
+            _ => return None,
+        };
+        Some(format!("{unit}={}", amount.number()?))
+    };
+    let arguments: Vec<String> = call
+        .entries()
+        .iter()
+        .filter(|(key, _)| key.as_str() != CALLEE)
+        .map(argument)
+        .collect::<Option<_>>()?;
+    let text = call.get(CALLEE).text()?.becomes(format!("timedelta({})", arguments.join(", ")));
+    (call.is_closed() && !arguments.is_empty()).then(|| text.into())
+}
+
+fn first_of<'a>(arguments: &'a Data, [first, second]: [&str; 2]) -> &'a Data {
+    arguments.get(if arguments.has(first) { first } else { second })
+}
+
+/// A DAG runs in the zone of its start date.
+fn start_zone(arguments: &Data) -> &Data {
+    let owner = if arguments.has("start_date") { arguments } else { arguments.get("default_args") };
+    let start = owner.get("start_date");
+    match start.get(CALLEE).known() {
+        Some("datetime" | "today" | "now" | "days_ago")
+            if !start.has("7") && start.get("0").known().is_none_or(|first| first.parse::<u32>().is_ok()) =>
+        {
+            zone_name(first_of(start, ["tz", "tzinfo"]))
+        }
+        _ if start.is_null() => &Data::Null,
+        _ => &Data::Unknown,
+    }
+}

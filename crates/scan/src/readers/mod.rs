@@ -1,0 +1,13 @@
+//! One reader for each kind of file that holds jobs.
+
+mod branching;
+mod clients;
+mod code;
+mod crontab;
+mod end_state;
+pub mod listing;
+mod resource;
+mod script;
+pub mod terraform;
+pub mod unit;
+mod yaml;

@@ -1,0 +1,359 @@
+//! Instantiates a module: its variables, its job resources and the local modules that it calls.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use cronvoy_core::job::{Job, Value};
+use cronvoy_core::schedule::Service;
+
+use super::providers::Providers;
+use super::uses::Uses;
+use super::{is_override, module_folder};
+use crate::jobs::{Fate, Scan};
+use crate::languages::hcl::evaluate::{Evaluator, Locals, key_and_value, pairs};
+use crate::languages::hcl::syntax::{Block, Expr, File, Kind};
+use crate::languages::hcl::{JOB_RESOURCES, functions};
+use crate::readers::resource;
+use crate::readers::resource::Style;
+use crate::text::limits::{Budget, JOB_WEIGHT};
+use crate::text::{Data, Place, Source, Traced};
+
+#[derive(Default)]
+pub struct Module<'a> {
+    pub blocks: Vec<(&'a File, &'a Block)>,
+    pub locals: Locals<'a>,
+    /// The blocks of override files, by the kind and name of the block that each changes.
+    overrides: HashMap<(&'a str, &'a str), Vec<(&'a File, &'a Block)>>,
+}
+
+impl<'a> Module<'a> {
+    pub fn add(&mut self, file: &'a File) {
+        for block in &file.blocks {
+            match block.kind {
+                "locals" => self
+                    .locals
+                    .extend(block.body.iter().map(|(name, value)| (file.text(name), (file, value)))),
+                kind if is_override(&file.source.path)
+                    && (kind == "module" || JOB_RESOURCES.contains(&kind)) =>
+                {
+                    self.overrides.entry((kind, &block.name)).or_default().push((file, block))
+                }
+                _ => self.blocks.push((file, block)),
+            }
+        }
+    }
+
+    /// A block, and then those that override it.
+    fn layers(&self, file: &'a File, block: &'a Block) -> Vec<(&'a File, &'a Block)> {
+        let overrides = self.overrides.get(&(block.kind, &block.name)).into_iter().flatten().copied();
+        [(file, block)].into_iter().chain(overrides).collect()
+    }
+
+    pub fn of_kind(&self, kind: &str) -> impl Iterator<Item = (&'a File, &'a Block)> {
+        self.blocks.iter().copied().filter(move |(_, block)| block.kind == kind)
+    }
+
+    /// Each `module` block with the folder that it names.
+    pub fn calls(&self) -> impl Iterator<Item = (&'a File, &'a Block, PathBuf)> {
+        self.of_kind("module").filter_map(|(file, block)| {
+            Some((
+                file,
+                block,
+                module_folder(&file.source.path, file.text(file.attribute(block, "source")?))?,
+            ))
+        })
+    }
+}
+
+pub struct Walk<'a> {
+    pub modules: &'a BTreeMap<&'a Path, Module<'a>>,
+    pub budget: &'a Budget,
+    pub scan: &'a mut Scan,
+    /// The modules being instantiated, outermost first.
+    pub stack: Vec<&'a Path>,
+    pub environment: Option<Arc<Source>>,
+    /// Whether to find what else uses each value, which only a fix needs to know.
+    pub finds_uses: bool,
+}
+
+/// Where an instance stands among its callers.
+#[derive(Clone, Default)]
+pub struct Instance {
+    address: String,
+    inactive: bool,
+    conditional: bool,
+    callers: Vec<Arc<Source>>,
+    providers: Providers,
+}
+
+impl<'a> Walk<'a> {
+    pub fn instantiate(&mut self, folder: &Path, inputs: &Data, instance: &Instance) {
+        let Some((&folder, module)) = self.modules.get_key_value(folder) else { return };
+        if self.stack.contains(&folder)
+            || !self.budget.allows_depth(self.stack.len())
+            || !self.budget.spend(module.blocks.len() * 16)
+        {
+            return;
+        }
+        self.stack.push(folder);
+        let mut evaluator = Evaluator::new(self.budget, self.variables(module, inputs), &module.locals);
+        let mut instance = instance.clone();
+        module
+            .of_kind("provider")
+            .for_each(|(file, block)| instance.providers.configure(file, block, &mut evaluator));
+        let instance = &instance;
+        if self.finds_uses {
+            self.find_uses(module, &mut evaluator);
+        }
+        for &(file, block) in module.blocks.iter().filter(|(_, block)| JOB_RESOURCES.contains(&block.kind)) {
+            let layers = module.layers(file, block);
+            self.each_instance(&mut evaluator, &layers, instance, |walk, evaluator, instance| {
+                walk.resource(evaluator, &layers, instance);
+            });
+        }
+        for (file, block, callee) in
+            module.calls().filter(|(_, _, callee)| self.modules.contains_key(callee.as_path()))
+        {
+            let layers = module.layers(file, block);
+            self.each_instance(&mut evaluator, &layers, instance, |walk, evaluator, instance| {
+                let inputs = Data::map(settings(evaluator, &layers), false);
+                walk.instantiate(
+                    &callee,
+                    &inputs,
+                    &Instance { providers: instance.providers.passed_by(file, block), ..instance.clone() },
+                );
+            });
+        }
+        self.stack.pop();
+    }
+
+    fn find_uses(&mut self, module: &'a Module<'a>, evaluator: &mut Evaluator<'a>) {
+        let followed = module.calls().filter(|(_, _, callee)| self.modules.contains_key(callee.as_path()));
+        let followed: HashSet<*const Block> =
+            followed.map(|(_, block, _)| std::ptr::from_ref(block)).collect();
+        let mut uses =
+            Uses { module, evaluator, budget: self.budget, scan: self.scan, opened: HashSet::new() };
+        for &(file, block) in module.blocks.iter().chain(module.overrides.values().flatten()) {
+            uses.in_block(file, block, followed.contains(&std::ptr::from_ref(block)));
+        }
+    }
+
+    fn variables(&self, module: &'a Module<'a>, inputs: &Data) -> Data {
+        let no_locals = Locals::new();
+        let mut constants = Evaluator::new(self.budget, Data::Unknown, &no_locals);
+        let mut variables = Vec::new();
+        for (file, block) in module.of_kind("variable") {
+            let mut attribute = |name| file.attribute(block, name).map(|expr| constants.value(file, expr));
+            let given = inputs.get(&block.name);
+            let refuses_null = attribute("nullable").and_then(|nullable| nullable.truth()) == Some(false);
+            let value = match given {
+                // A job's settings are shown in logs.
+                _ if attribute("sensitive").and_then(|sensitive| sensitive.truth()) == Some(true) => {
+                    Data::Unknown
+                }
+                Data::Null if refuses_null || !inputs.has(&block.name) => {
+                    attribute("default").unwrap_or_default()
+                }
+                _ => given.clone(),
+            };
+            let value = match file.attribute(block, "type") {
+                Some(kind) => conform(value, kind, file, &mut constants, self.budget),
+                None => value,
+            };
+            variables.push((
+                Traced::derived(&block.name, Some(Place::new(&file.source, block.header.clone()))),
+                value,
+            ));
+        }
+        Data::map(variables, true)
+    }
+
+    /// Visits a block once for each key of its `for_each` or `count`. Where there is none, or they are not
+    /// known, it is still visited once, for whatever does not depend on them.
+    fn each_instance(
+        &mut self,
+        evaluator: &mut Evaluator<'a>,
+        layers: &Layers<'a>,
+        parent: &Instance,
+        mut visit: impl FnMut(&mut Self, &mut Evaluator<'a>, &Instance),
+    ) {
+        let (file, block) = layers[0];
+        let place = Place::new(&file.source, block.header.clone());
+        let address = format!("{}{}", parent.address, block.name);
+        let mut callers = parent.callers.clone();
+        callers.extend((block.kind == "module").then(|| Arc::clone(&file.source)));
+        let budget = self.budget;
+        let is_repeated = ["count", "for_each"].iter().any(|key| attribute(layers, key).is_some());
+        let mut run =
+            |evaluator: &mut Evaluator<'a>, binding: Option<(&'a str, Data)>, key: &str, inactive: bool| {
+                let conditional = parent.conditional || is_repeated && binding.is_none() && !inactive;
+                evaluator.bindings = binding.into_iter().collect();
+                let instance = Instance {
+                    address: format!("{address}{key}."),
+                    inactive: inactive || parent.inactive,
+                    conditional,
+                    callers: callers.clone(),
+                    providers: parent.providers.clone(),
+                };
+                let goes_on = budget.spend(JOB_WEIGHT);
+                if goes_on {
+                    visit(self, evaluator, &instance);
+                }
+                goes_on
+            };
+        if let Some(collection) =
+            attribute(layers, "for_each").map(|(file, expr)| evaluator.value(file, expr))
+        {
+            let instances = pairs(&collection, &place, budget).unwrap_or_default();
+            if instances.is_empty() || !collection.is_closed() {
+                run(evaluator, None, "", collection.is_closed());
+            }
+            for (key, value) in instances {
+                // A variable of type `set(string)` arrives as a list.
+                let key = if matches!(collection, Data::List(_)) { value.clone() } else { key };
+                let suffix = key.known().map(|key| format!("[{key:?}]")).unwrap_or_default();
+                run(evaluator, Some(("each", key_and_value(key, value, &place))), &suffix, false);
+            }
+        } else {
+            let count =
+                attribute(layers, "count").and_then(|(file, expr)| evaluator.value(file, expr).number());
+            let Some(count) = count.filter(|count| *count >= 1.0) else {
+                run(evaluator, None, "", count.is_some());
+                return;
+            };
+            for index in 0..count as usize {
+                let entry = (Traced::derived("index", Some(place.clone())), Data::atom(index, &place));
+                if !run(
+                    evaluator,
+                    Some(("count", Data::map(vec![entry], false))),
+                    &format!("[{index}]"),
+                    false,
+                ) {
+                    return;
+                }
+            }
+        }
+    }
+
+    fn resource(&mut self, evaluator: &mut Evaluator<'a>, layers: &Layers<'a>, instance: &Instance) {
+        let ((file, block), written) = (layers[0], attribute(layers, "schedule"));
+        let mut entries = settings(evaluator, layers);
+        instance.providers.supply(file, block, &mut entries);
+        let Some(index) = entries.iter().rposition(|(key, _)| key.as_str() == "schedule") else {
+            return self.job(entries, file, block, instance);
+        };
+        // Where something unknown picks among schedules, each of them is a job.
+        let mut schedules = vec![entries[index].1.clone()];
+        if let Some((file, expr)) = written.filter(|_| schedules[0].known().is_none()) {
+            let (known, others): (Vec<_>, Vec<_>) = evaluator
+                .possible_values(file, expr)
+                .into_iter()
+                .filter(|schedule| !is_blank(schedule))
+                .partition(|schedule| schedule.known().is_some());
+            if !known.is_empty() {
+                schedules = known.into_iter().chain(others.into_iter().take(1)).collect();
+            }
+        }
+        let (first, is_settled) =
+            (self.scan.jobs.len(), entries[index].1.known().is_some() || is_blank(&entries[index].1));
+        let is_literal = written.is_some_and(|(_, expr)| matches!(expr.kind, Kind::Verbatim | Kind::Null));
+        for schedule in schedules {
+            // A variable that defaults to nothing is one that the module's user has to give.
+
+            let is_required = block.kind == JOB_RESOURCES[0];
+            entries[index].1 =
+                if is_blank(&schedule) && is_required && !is_literal { Data::Unknown } else { schedule };
+            if !instance.inactive || entries[index].1.known().is_some() {
+                self.job(entries.clone(), file, block, instance);
+            }
+        }
+        // They are all one job, whose schedule is not known.
+        if let Some((main, others)) = self.scan.jobs[first..].split_first_mut().filter(|_| !is_settled) {
+            main.fate = Fate::Becomes(Box::new(Job { schedule: Value::Unresolved, ..main.job.clone() }));
+            others.iter_mut().for_each(|other| other.fate = Fate::Gone);
+        }
+    }
+
+    fn job(&mut self, mut entries: Vec<(Traced, Data)>, file: &File, block: &Block, instance: &Instance) {
+        // What a switched-off resource is given need not make sense, but its schedule is still worth a check.
+        if instance.inactive {
+            entries.retain(|(key, _)| {
+                matches!(key.as_str(), "schedule" | "time_zone" | "name" | "display_name" | "data_source_id")
+            });
+        }
+        let data = Data::map(entries, instance.inactive);
+        let service = if block.kind == JOB_RESOURCES[0] { Service::Scheduler } else { Service::BigQuery };
+        let place = Place::new(&file.source, block.header.clone());
+        let mut draft = resource::read(&data, service, Style::Terraform, place, self.scan);
+        if draft.job.name.is_absent() || draft.job.name.text() == Some("") {
+            draft.job.name = Value::Unresolved;
+        }
+        let found = draft.finish();
+        found.inactive = instance.inactive;
+        found.conditional = instance.conditional;
+
+        found.callers = instance.callers.as_slice().into();
+        found.label = Some(instance.address.trim_end_matches('.').to_owned());
+        found.environment = self.environment.clone();
+    }
+}
+
+fn is_blank(value: &Data) -> bool {
+    value.is_null() || value.known() == Some("")
+}
+
+type Layers<'a> = [(&'a File, &'a Block)];
+
+fn attribute<'a>(layers: &Layers<'a>, name: &str) -> Option<(&'a File, &'a Expr)> {
+    layers.iter().rev().find_map(|&(file, block)| Some((file, file.attribute(block, name)?)))
+}
+
+/// Of two with one key, the later counts.
+fn settings<'a>(evaluator: &mut Evaluator<'a>, layers: &Layers<'a>) -> Vec<(Traced, Data)> {
+    let meta = ["for_each", "count", "depends_on", "lifecycle", "provider", "providers", "source"];
+    let own = |&(file, block): &(&'a File, &'a Block)| {
+        evaluator.object(file, block.body.iter().filter(|(key, _)| !meta.contains(&file.text(key))))
+    };
+    layers.iter().flat_map(own).collect()
+}
+
+/// Gives a value its declared type, which fills in the defaults of `optional(…)` attributes.
+fn conform<'a>(
+    value: Data,
+    kind: &'a Expr,
+    file: &'a File,
+    constants: &mut Evaluator<'a>,
+    budget: &Budget,
+) -> Data {
+    let arguments = match (&kind.kind, file.name(kind), &value) {
+        (Kind::Variable, "string", Data::Atom(text)) => return text.clone().into(),
+        (Kind::Variable, "number" | "bool", Data::Text(text)) => return Data::Atom(text.clone()),
+        (Kind::Call(arguments), ..) if !arguments.is_empty() && budget.spend(functions::size(&value)) => {
+            arguments
+        }
+        _ => return value,
+    };
+    let mut inner = |value: &Data| conform(value.clone(), &arguments[0], file, constants, budget);
+    match (file.name(kind), &value, &arguments[0].kind) {
+        ("optional", Data::Null, _) if arguments.len() > 1 => {
+            let default = constants.value(file, &arguments[1]);
+            conform(default, &arguments[0], file, constants, budget)
+        }
+        ("optional", ..) => inner(&value),
+        ("list" | "set", Data::List(items), _) => Data::list(items.iter().map(inner)),
+        ("map", Data::Map(map), _) => Data::map(
+            map.entries().iter().map(|(key, value)| (key.clone(), inner(value))).collect(),
+            map.open,
+        ),
+        ("object", Data::Map(_), Kind::Object(attributes)) => {
+            let entries = attributes.iter().map(|(name, kind)| {
+                let name = constants.value(file, name).text_or_hole(None);
+                let value = conform(value.get(&name).clone(), kind, file, constants, budget);
+                (name, value)
+            });
+            Data::map(entries.collect(), false)
+        }
+        _ => value,
+    }
+}

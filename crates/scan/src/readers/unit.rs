@@ -1,0 +1,215 @@
+//! Which reader a file goes to, and the files that have to be read together.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use chrono::{DateTime, Utc};
+
+use super::end_state::Script;
+use super::{clients, code, crontab, script, terraform, yaml};
+use crate::jobs::{Found, Scan};
+use crate::languages::program::Language;
+use crate::languages::shell::syntax::Dialect;
+use crate::text::limits::Budget;
+use crate::text::{Place, Source, Traced, Unread};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Terraform,
+    Shell(Dialect),
+    Make,
+    Markdown,
+    Yaml,
+    Code(Language),
+    Crontab,
+    /// The name doesn't say. It may be a script or a crontab.
+    Unnamed,
+}
+
+impl Kind {
+    /// `None` for a file that is not worth opening.
+    pub fn of_path(path: &Path) -> Option<Self> {
+        let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+        let is_in = |folder: &str| path.parent().is_some_and(|parent| parent.ends_with(folder));
+        Some(match extension {
+            // Terraform would not load such a file, so it must not join its module.
+            "example" | "sample" | "dist" | "template" | "tmpl" | "tpl" | "j2" => {
+                return Self::of_path(&path.with_file_name(stem))
+                    .filter(|kind| !matches!(kind, Self::Terraform | Self::Unnamed));
+            }
+            "tf" | "tofu" | "tfvars" => Self::Terraform,
+            "json" if [".tfvars", ".tf", ".tofu"].iter().any(|end| stem.ends_with(end)) => Self::Terraform,
+            "sh" | "bash" | "ksh" => Self::Shell(Dialect::Bash),
+            "zsh" => Self::Shell(Dialect::Zsh),
+            "ps1" => Self::Shell(Dialect::PowerShell),
+            "mk" | "make" => Self::Make,
+            "md" | "markdown" | "mdx" => Self::Markdown,
+            "yaml" | "yml" => Self::Yaml,
+            "js" | "mjs" | "cjs" | "jsx" | "tsx" => Self::Code(Language::Tsx),
+            "ts" | "mts" | "cts" => Self::Code(Language::TypeScript),
+            "py" => Self::Code(Language::Python),
+            "cron" | "crontab" => Self::Crontab,
+            _ if matches!(stem, "makefile" | "gnumakefile") => Self::Make,
+            "" | "txt" | "conf" | "tab" | "prod" | "production" | "staging" | "dev"
+                if stem.contains("crontab") =>
+            {
+                Self::Crontab
+            }
+            "" if is_in("crontabs") => Self::Crontab,
+            _ if is_in("cron.d") => Self::Crontab,
+            "" => Self::Unnamed,
+            "txt" | "conf" | "tab" if stem.contains("cron") => Self::Unnamed,
+            _ => return None,
+        })
+    }
+
+    /// Settles what an unnamed file is, from its first lines.
+    pub fn given_start(self, start: &str) -> Option<Self> {
+        if !matches!(self, Self::Unnamed | Self::Crontab) {
+            return Some(self);
+        }
+
+        let start = start.trim_start_matches('\u{feff}');
+        let interpreter = start.lines().next().and_then(|line| line.strip_prefix("#!")).unwrap_or_default();
+        let runs = |shell: &str| interpreter.split(['/', ' ']).any(|word| word == shell);
+        let whole_lines = start
+            .rsplit_once('\n')
+            .filter(|_| start.len() >= Self::START / 2)
+            .map_or(start, |(lines, _)| lines);
+        if ["sh", "bash", "dash", "ksh"].into_iter().any(runs) {
+            Some(Self::Shell(Dialect::Bash))
+        } else if runs("zsh") {
+            Some(Self::Shell(Dialect::Zsh))
+        } else {
+            (self == Self::Crontab || crontab::is_crontab(whole_lines, false)).then_some(Self::Crontab)
+        }
+    }
+
+    /// How much of a file `given_start` needs.
+    pub const START: usize = 8192;
+
+    /// A quick test that no file with a job fails. Terraform's files are judged by `terraform::groups`.
+    pub fn is_promising(self, text: &str) -> bool {
+        let bytes = text.as_bytes();
+        match self {
+            Self::Shell(_) | Self::Make | Self::Markdown => clients::is_mentioned(bytes),
+            Self::Yaml => yaml::is_promising(bytes),
+            Self::Code(language) => code::is_promising(bytes, language),
+            Self::Crontab => crontab::is_crontab(text.trim_start_matches('\u{feff}'), true),
+            Self::Terraform => true,
+            Self::Unnamed => false,
+        }
+    }
+}
+
+/// One file, or all the Terraform files that can affect one another.
+#[derive(Clone)]
+pub struct Unit {
+    pub kind: Kind,
+    pub sources: Vec<Arc<Source>>,
+    /// The files named by `--var-file`.
+    pub chosen: Vec<Arc<Source>>,
+}
+
+impl Unit {
+    pub fn file(kind: Kind, source: Arc<Source>) -> Self {
+        Self { kind, sources: vec![source], chosen: Vec::new() }
+    }
+
+    /// A file that is already in memory, if it is of a kind that can hold jobs.
+    pub fn of_text(path: impl AsRef<Path>, text: &str) -> Option<Self> {
+        let start = &text[..text.floor_char_boundary(Kind::START)];
+        let kind = Kind::of_path(path.as_ref())?.given_start(start).filter(|kind| kind.is_promising(text))?;
+        Some(Self::file(kind, Source::new(path.as_ref(), text)))
+    }
+
+    /// Every job, to be taken [`Scan::as_written`] or in its [`Scan::end_state`].
+    pub fn scan(&self, now: DateTime<Utc>) -> Scan {
+        let mut scan = Scan::default();
+        match self.sources.first() {
+            _ if self.kind == Kind::Terraform => {
+                terraform::read(&self.sources, &self.chosen, false, &mut scan)
+            }
+            Some(source) => self.read_file(source, now, &mut scan),
+            None => {}
+        }
+        drop_repeats(&mut scan.jobs);
+        scan
+    }
+
+    fn read_file(&self, source: &Arc<Source>, now: DateTime<Utc>, scan: &mut Scan) {
+        if let Some(cause) = source.unread() {
+            return scan.unreadable(source, &cause);
+        }
+        let splits_at_line_feeds =
+            matches!(self.kind, Kind::Shell(_) | Kind::Make | Kind::Markdown | Kind::Crontab);
+        if splits_at_line_feeds && source.text.trim_end().contains('\r') && !source.text.contains('\n') {
+            return scan
+                .unreadable(source, &Unread::Failed("its lines end in a carriage return alone".into()));
+        }
+        let budget = Budget::new(source.text.len());
+        let mut script = Script::new(&budget, now);
+        match self.kind {
+            Kind::Shell(dialect) => {
+                script::read(Traced::whole(source), dialect, &|_| None, &mut script, scan)
+            }
+            Kind::Make => script::make::read(&Traced::whole(source), &budget, now, scan),
+            Kind::Markdown => script::markdown::read(&Traced::whole(source), &mut script, scan),
+            Kind::Yaml => yaml::read(source, &budget, now, scan),
+            Kind::Code(language) => code::read(source, language, &budget, scan),
+            Kind::Crontab => crontab::read(source, &budget, scan),
+            Kind::Terraform | Kind::Unnamed => {}
+        }
+        script.finish(scan);
+        if let Some(limit) = budget.passed() {
+            *scan = Scan::default();
+            scan.refuse(source, limit);
+        }
+    }
+
+    /// What else uses Terraform's values, in any environment. `None` if a file or a limit keeps that hidden.
+    pub fn other_uses(&self) -> Option<Vec<(Place, String)>> {
+        let mut scan = Scan::default();
+        if self.kind == Kind::Terraform {
+            terraform::read(&self.sources, &self.chosen, true, &mut scan);
+        }
+        if !self.chosen.is_empty() {
+            terraform::read(&self.sources, &[], true, &mut scan);
+        }
+        scan.skipped.is_empty().then_some(scan.protected)
+    }
+
+    /// The scan, and how many jobs it has, followed by those of the environments that `--var-file` left
+    /// out: a fix has to be right for them too.
+    pub fn scan_all_environments(&self, now: DateTime<Utc>) -> (Scan, usize) {
+        let mut scan = self.scan(now).as_written();
+        let asked_about = scan.jobs.len();
+        if !self.chosen.is_empty() {
+            scan.jobs.extend(Self { chosen: Vec::new(), ..self.clone() }.scan(now).jobs);
+        }
+        (scan, asked_about)
+    }
+}
+
+/// A loop or several environments can yield the same job from the same literals.
+fn drop_repeats(jobs: &mut Vec<Found>) {
+    let mut first_seen = HashMap::with_capacity(jobs.len());
+    let firsts: Vec<usize> = jobs
+        .iter()
+        .enumerate()
+        .map(|(index, found)| *first_seen.entry(found.identity()).or_insert(index))
+        .collect();
+    drop(first_seen);
+    for (index, &first) in firsts.iter().enumerate() {
+        if first != index
+            && jobs[first].environment.as_ref().map(Arc::as_ptr)
+                != jobs[index].environment.as_ref().map(Arc::as_ptr)
+        {
+            jobs[first].environment = None;
+        }
+    }
+    let mut is_first = firsts.into_iter().enumerate().map(|(index, first)| index == first);
+    jobs.retain(|_| is_first.next().unwrap_or(true));
+}

@@ -1,0 +1,119 @@
+//! Jobs declared in YAML: App Engine, Kubernetes, Config Connector and GitHub's `on.schedule`.
+
+use cronvoy_core::job::{Field, Target, Text, Value};
+use cronvoy_core::schedule::Service;
+
+use crate::jobs::Scan;
+use crate::jobs::draft::{Draft, Reading};
+use crate::readers::resource;
+use crate::readers::resource::Style;
+use crate::text::{Data, Place};
+
+/// The keys of an entry in App Engine's `cron.yaml`.
+const CRON_ENTRY: [(Field, &str); 10] = [
+    (Field::Uri, "url"),
+    (Field::AppService, "target"),
+    (Field::Description, "description"),
+    (Field::Schedule, "schedule"),
+    (Field::TimeZone, "timezone"),
+    (Field::RetryCount, "retry_parameters.job_retry_limit"),
+    (Field::RetryDuration, "retry_parameters.job_age_limit"),
+    (Field::MinBackoff, "retry_parameters.min_backoff_seconds"),
+    (Field::MaxBackoff, "retry_parameters.max_backoff_seconds"),
+    (Field::MaxDoublings, "retry_parameters.max_doublings"),
+];
+
+/// The first key of a map, as it is written.
+fn start_of(entry: &Data) -> Option<Place> {
+    entry.entries().iter().filter_map(|(key, _)| key.place()).min_by_key(|place| place.span.start)
+}
+
+pub fn app_engine(document: &Data, scan: &mut Scan) {
+    // Elastic Beanstalk's file of the same name has a version, and takes cron.
+    if document.has("version") {
+        return;
+    }
+    for entry in document.get("cron").items().iter().filter(|entry| entry.has("url") && !entry.has("name")) {
+        let Some(place) = start_of(entry) else { continue };
+        let mut draft = Draft::new(scan, place, Service::AppEngine, Target::AppEngine);
+        draft.job.method = "GET".into();
+        for (field, path) in CRON_ENTRY {
+            let value = entry.at(path);
+            if path.ends_with("seconds") || field == Field::RetryDuration && value.number().is_some() {
+                draft.read_seconds(field, value);
+            } else {
+                draft.read(field, value);
+            }
+        }
+        draft.add_unread(entry, "", &|path| Reading::of(path, CRON_ENTRY.map(|(_, path)| path)));
+        draft.finish().label =
+            entry.get("url").known().and_then(|url| url.split(['?', '#']).next()).map(str::to_owned);
+    }
+}
+
+pub fn github(document: &Data, scan: &mut Scan) {
+    let entries = document.at("on.schedule").items().iter().filter(|entry| entry.has("cron"));
+    let mut is_compared = None;
+    for (entry, place) in entries.filter_map(|entry| Some((entry, start_of(entry)?))) {
+        if *is_compared.get_or_insert_with(|| place.source.text.contains("event.schedule")) {
+            scan.protect(
+                place.clone(),
+                "the workflow reads `github.event.schedule`, which is this very text",
+            );
+        }
+        let mut draft = Draft::new(scan, place, Service::GithubActions, Target::Unknown);
+        draft.read(Field::Name, document.get("name"));
+        draft.read(Field::Schedule, entry.get("cron"));
+        draft.read(Field::TimeZone, entry.get("timezone"));
+        draft.finish();
+    }
+}
+
+pub fn kubernetes(document: &Data, scan: &mut Scan) {
+    document
+        .get("items")
+        .items()
+        .iter()
+        .chain([document])
+        .for_each(|object| _ = kubernetes_object(object, scan));
+}
+
+fn kubernetes_object(object: &Data, scan: &mut Scan) -> Option<()> {
+    let (metadata, spec) = (object.get("metadata"), object.get("spec"));
+    // Without either it is a patch to an object that is defined elsewhere.
+    let place = spec.key("schedule").or(spec.key("dataSourceID"))?.place()?;
+    let group = object.get("apiVersion").known().and_then(|version| version.split('/').next());
+    let mut draft = match (object.get("kind").known()?, group) {
+        ("CronJob", Some("batch") | None) => {
+            let mut draft = Draft::new(scan, place, Service::Kubernetes, Target::Unknown);
+            draft.read(Field::Schedule, spec.get("schedule"));
+            draft.read(Field::TimeZone, spec.get("timeZone"));
+            draft.read(Field::Paused, spec.get("suspend"));
+            // A patch leaves out what its base sets.
+            if draft.job.time_zone.is_absent() && !spec.has("jobTemplate") {
+                draft.job.time_zone = Value::Unresolved;
+            }
+            draft
+        }
+        ("CloudSchedulerJob", _) => {
+            let mut draft = resource::read(spec, Service::Scheduler, Style::ConfigConnector, place, scan);
+            draft.read(Field::Project, metadata.get("annotations").get("cnrm.cloud.google.com/project-id"));
+            draft
+        }
+        ("BigQueryDataTransferConfig", _) => {
+            resource::read(spec, Service::BigQuery, Style::ConfigConnector, place, scan)
+        }
+        _ => return None,
+    };
+    if !draft.job.is_transfer() {
+        draft.read(
+            Field::Name,
+            if spec.has("resourceID") { spec.get("resourceID") } else { metadata.get("name") },
+        );
+    }
+    if draft.job.name.is_absent() && draft.job.service != Service::Kubernetes {
+        draft.job.name = Value::Given(Text::unknown());
+    }
+    draft.finish();
+    Some(())
+}

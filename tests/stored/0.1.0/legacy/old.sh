@@ -1,0 +1,1 @@
+gcloud scheduler jobs create pubsub old --topic=t --message-body=go --schedule='wrong'
