@@ -41,7 +41,12 @@ fn finding_of(rule: Rule, example: &str) -> Option<String> {
     // The terminal's `explain` shows this one as the zone beside its sentence.
     if rule == Rule::DefaultZone {
         let findings = run(rule, &format!("{example} --format json")).json()["findings"].take();
-        return findings.as_array().unwrap().iter().find(|found| found["rule"] == rule.id()).map(|found| format!("{found}\n"));
+        return findings
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|found| found["rule"] == rule.id())
+            .map(|found| format!("{found}\n"));
     }
     let ran = run(rule, example);
     assert!(ran.code < 2, "{example}: {}", ran.err);

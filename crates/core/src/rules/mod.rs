@@ -25,8 +25,8 @@ pub use zone::unknown_zone::find_zone;
 use crate::job::Job;
 
 mod prelude {
-    pub(super) use crate::rules::{Context, Finding, Remedy, Rule, RuleDoc, Severity};
     pub(super) use crate::job::{Field, Target};
+    pub(super) use crate::rules::{Context, Finding, Remedy, Rule, RuleDoc, Severity};
     pub(super) use crate::schedule::{Service, Span, words};
 }
 

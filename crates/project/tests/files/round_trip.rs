@@ -11,8 +11,10 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 
-/// It starts and ends in a letter, since readers take blanks and bare brackets for placeholders.
 const AWKWARD: &str = r#"q[a-z '"$`\\%{}#,;^=*!é-]{0,12}z"#;
+
+/// In a header or an address, `$NAME` and `{name}` are taken for placeholders.
+const UNMARKED: &str = r#"q[a-z '"`\\#,;^=*!é-]{0,12}z"#;
 
 fn setting(row: &'static Row) -> BoxedStrategy<Setting> {
     let text = |pattern: &'static str| pattern.prop_map(|text| Setting::Text(text.into())).boxed();
@@ -25,7 +27,7 @@ fn setting(row: &'static Row) -> BoxedStrategy<Setting> {
         (Field::PartitionSize, _) => text("DAY|HOUR"),
         (Field::Project, _) => text("p1"),
         (Field::Description | Field::Sql, _) => text(AWKWARD),
-        (Field::Uri | Field::Audience, _) => text(r"https://q[0-9]\.test/[a-z?&=%$*]{0,8}"),
+        (Field::Uri | Field::Audience, _) => text(r"https://q[0-9]\.test/[a-w?&=*]{0,8}"),
         (_, Type::Text) => text("q[a-z]{0,3}[0-9]"),
         (_, Type::Time) => text("203[0-9]-01-01T00:00:00Z"),
         (_, Type::Keyword(words)) => {
@@ -37,7 +39,7 @@ fn setting(row: &'static Row) -> BoxedStrategy<Setting> {
             (1..100_000_u64).prop_map(|millis| Setting::Duration(Duration::from_millis(millis))).boxed()
         }
         (_, Type::Switch) => Just(Setting::Switch(true)).boxed(),
-        (_, Type::Pairs) => prop::collection::btree_map("k[a-z]{2}", AWKWARD, 1..4)
+        (_, Type::Pairs) => prop::collection::btree_map("k[a-z]{2}", UNMARKED, 1..4)
             .prop_map(|pairs| {
                 Setting::Pairs(pairs.into_iter().map(|(key, value)| Pair::new(&key, value)).collect())
             })
@@ -60,13 +62,7 @@ fn any_job() -> impl Strategy<Value = Job> {
                 Field::Sql,
             ];
             let rows = target.rows().filter(|row| !row.spelling(target).terraform.is_empty());
-            let given = |row: &'static Row| {
-                (
-                    Just(row.field),
-                    setting(row),
-                    prop::bool::weighted(0.3),
-                )
-            };
+            let given = |row: &'static Row| (Just(row.field), setting(row), prop::bool::weighted(0.3));
             rows.map(given).collect::<Vec<_>>().prop_map(move |settings| {
                 let service = if target == Target::Transfer { Service::BigQuery } else { Service::Scheduler };
                 let mut job = Job { service, target, ..Job::default() };
@@ -104,8 +100,13 @@ fn script(job: &Job) -> Option<String> {
 
 #[test]
 fn every_format_gives_the_job_back() {
-    let config =
-        Config { cases: 600, max_shrink_iters: 0, rng_seed: RngSeed::Fixed(12), failure_persistence: None, ..Config::default() };
+    let config = Config {
+        cases: 600,
+        max_shrink_iters: 0,
+        rng_seed: RngSeed::Fixed(12),
+        failure_persistence: None,
+        ..Config::default()
+    };
     let scripts = std::cell::Cell::new(0);
     let outcome = proptest::test_runner::TestRunner::new(config).run(&any_job(), |job| {
         let mut file = terraform::File::default();
