@@ -1,12 +1,13 @@
 #![no_main]
 
 use cronvoy_core::builder::flags::{Input, Prominence};
-use cronvoy_core::builder::{Form, Kind, build};
+use cronvoy_core::builder::{Builder, Form, build};
 use cronvoy_fuzz::now;
 
 // The first byte picks a builder. Each further line is a byte that picks a flag, and then its value.
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let Some(kind) = text.bytes().next().map(|byte| Kind::ALL[usize::from(byte) % Kind::ALL.len()]) else {
+    let Some(kind) = text.bytes().next().map(|byte| Builder::ALL[usize::from(byte) % Builder::ALL.len()])
+    else {
         return;
     };
     let flags: Vec<_> = kind.flags().collect();

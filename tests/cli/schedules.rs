@@ -91,7 +91,7 @@ fn control_characters_do_not_reach_the_terminal() {
 #[test]
 fn help_has_examples_that_work() {
     let sandbox = Sandbox::new();
-    let builders = cronvoy_core::builder::Kind::ALL.map(|kind| kind.subcommand());
+    let builders = cronvoy_core::Builder::ALL.map(|kind| kind.subcommand());
     for command in ["explain", "next", "convert", "rule"].into_iter().chain(builders) {
         let help = sandbox.cronvoy(command, &["--help"]).ok().out.replace("\\\n", "");
         let examples: Vec<&str> = help.lines().filter(|line| line.starts_with("  cronvoy ")).collect();

@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 use cronvoy_core::builder;
-use cronvoy_core::builder::{Built, Kind};
+use cronvoy_core::builder::{Builder, Built};
 use cronvoy_core::job::Job;
 use cronvoy_core::rules::explain::{Explanation, explain};
 use cronvoy_core::rules::{Context, Finding, Rule};
@@ -114,7 +114,7 @@ impl App {
     fn show(&mut self, link: Link) {
         let is_for_bigquery = link.service.is_utc_only();
         if link.service != self.link.service && is_for_bigquery == self.draft.kind.is_scheduler() {
-            self.draft.choose(if is_for_bigquery { Kind::Query } else { Kind::Http });
+            self.draft.choose(if is_for_bigquery { Builder::Query } else { Builder::Http });
             self.draw_form();
         }
         dom::control("schedule").set_value(&link.schedule);
@@ -188,7 +188,7 @@ impl App {
         dom::toggle("results", "inert", !has_runs);
         self.draw_caret();
 
-        if let Some(timing) = context.timing_or_utc().filter(|_| has_runs) {
+        if has_runs && let Some(timing) = context.timing_or_utc() {
             dom::draw("runs", report::runs(&self.report, timing.zone, self.own_zone.as_ref(), context.now));
             dom::draw("more-runs", html! { @if self.shows_many_runs { "Show fewer" } @else { "Show more" } });
             dom::draw("verdicts", report::verdicts(&self.report));

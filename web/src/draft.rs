@@ -1,7 +1,7 @@
 //! What has been typed into the command forms. It lives in memory only, never in the link or in storage.
 
 use cronvoy_core::builder::flags::{Flag, Input, Prominence};
-use cronvoy_core::builder::{Form, Kind};
+use cronvoy_core::builder::{Builder, Form};
 use cronvoy_core::job::Field;
 
 use crate::link::Link;
@@ -37,13 +37,13 @@ impl Output {
         ["Command", "Terraform", "Create or update"][self as usize]
     }
 
-    pub fn suits(self, kind: Kind) -> bool {
+    pub fn suits(self, kind: Builder) -> bool {
         self != Self::Upsert || kind.flag("upsert").is_some()
     }
 }
 
 pub struct Draft {
-    pub kind: Kind,
+    pub kind: Builder,
     pub output: Output,
     /// A switch that is on holds any text.
     typed: Vec<(&'static Flag, String)>,
@@ -51,10 +51,10 @@ pub struct Draft {
 
 impl Draft {
     pub fn new() -> Self {
-        Self { kind: Kind::Http, output: Output::Command, typed: Vec::new() }
+        Self { kind: Builder::Http, output: Output::Command, typed: Vec::new() }
     }
 
-    pub fn choose(&mut self, kind: Kind) {
+    pub fn choose(&mut self, kind: Builder) {
         self.kind = kind;
         if !self.output.suits(kind) {
             self.output = Output::Command;
@@ -107,7 +107,7 @@ impl Draft {
         flag.prominence == Prominence::Required
             || matches!(
                 (self.kind, flag.name),
-                (Kind::PubSub, "message-body") | (Kind::Query | Kind::SchedulerQuery, "sql")
+                (Builder::PubSub, "message-body") | (Builder::Query | Builder::SchedulerQuery, "sql")
             )
     }
 
@@ -168,9 +168,9 @@ mod tests {
         let mut draft = Draft::new();
         let location = |draft: &Draft| draft.value(draft.flag("location").unwrap()).to_owned();
         draft.set(draft.flag("location").unwrap(), "europe-west1".into());
-        draft.choose(Kind::Query);
+        draft.choose(Builder::Query);
         assert_eq!(location(&draft), "");
-        draft.choose(Kind::PubSub);
+        draft.choose(Builder::PubSub);
         assert_eq!(location(&draft), "europe-west1");
     }
 

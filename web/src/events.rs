@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use cronvoy_core::builder::Kind;
+use cronvoy_core::builder::Builder;
 use cronvoy_core::builder::flags::Input;
 use cronvoy_core::schedule::parse::CronField;
 use cronvoy_core::schedule::{Service, Zone};
@@ -102,8 +102,8 @@ fn on_change(app: &mut App, _: &Event, target: &Element) {
             app.change(|link| link.service = Service::from_id(&value_of(target)).unwrap_or_default())
         }
         "kind" => {
-            let chosen = Kind::ALL.into_iter().find(|kind| kind.subcommand() == value_of(target));
-            app.draft.choose(chosen.unwrap_or(Kind::Http));
+            let chosen = Builder::ALL.into_iter().find(|kind| kind.subcommand() == value_of(target));
+            app.draft.choose(chosen.unwrap_or(Builder::Http));
             redraw_builder(app);
         }
         "output" => choose_output(app, &value_of(target)),

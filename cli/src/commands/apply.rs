@@ -47,7 +47,9 @@ pub fn apply(built: &Built, options: &Options<'_>, now: DateTime<Utc>) -> Result
         return refuse(&format!("{} exists, and {obstacle}; nothing was changed", existing.resource));
     }
     let mut differences = shown(&changes, [wanted, &existing.job]);
-    if let Some(account) = wanted.account.text().filter(|_| existing.job.account.is_unresolved()) {
+    if existing.job.account.is_unresolved()
+        && let Some(account) = wanted.account.text()
+    {
         differences +=
             &format!("  service account: one that bq does not list now, {} after\n", words::quoted(account));
     }

@@ -10,7 +10,7 @@ use chrono::{DateTime, Utc};
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, ValueHint};
 use cronvoy_core::builder::flags::{Flag, Input, Prominence};
-use cronvoy_core::builder::{Built, Form, Kind, Summary, TWICE_MAKES_TWO, build};
+use cronvoy_core::builder::{Builder, Built, Form, Summary, TWICE_MAKES_TWO, build};
 use cronvoy_core::rules::Severity;
 
 use super::Outcome;
@@ -32,48 +32,48 @@ pub struct Command {
 }
 
 /// A builder's summary line, and an example.
-fn about(kind: Kind) -> (&'static str, &'static str) {
+fn about(kind: Builder) -> (&'static str, &'static str) {
     match kind {
-        Kind::Http => (
+        Builder::Http => (
             "Call a URL, such as a Cloud Run service or a function",
             "sync --schedule 'every weekday at 9am' --time-zone Europe/Berlin \\
     --location europe-west1 --uri https://example.com/sync --message-body '{\"full\":true}' \\
     --max-retry-attempts 3",
         ),
-        Kind::PubSub => (
+        Builder::PubSub => (
             "Publish a Pub/Sub message",
             "tick --schedule '*/15 * * * *' --location us-central1 \\\n    --topic ticks --message-body tick",
         ),
-        Kind::AppEngine => (
+        Builder::AppEngine => (
             "Call an App Engine handler",
             "cleanup --schedule 'every day 03:30' --location us-central1 \\\n    --relative-url /tasks/cleanup --http-method get",
         ),
-        Kind::RunJob => (
+        Builder::RunJob => (
             "Start a Cloud Run job",
             "import --schedule '30 4 * * *' --location us-central1 \\
     --project my-project --oauth-service-account-email scheduler@my-project.iam.gserviceaccount.com",
         ),
-        Kind::Workflow => (
+        Builder::Workflow => (
             "Start a workflow",
             "pipeline --schedule hourly --location us-central1 --argument '{\"full\":true}' \\
     --project my-project --oauth-service-account-email scheduler@my-project.iam.gserviceaccount.com",
         ),
-        Kind::SchedulerQuery => (
+        Builder::SchedulerQuery => (
             "Run a query in local time, more often than every 5 minutes, or with retries",
             "rollup --schedule '0 6 * * *' --time-zone Europe/Berlin \\
     --location europe-west1 --sql 'CALL reports.rollup()' \\
     --project my-project --oauth-service-account-email scheduler@my-project.iam.gserviceaccount.com",
         ),
-        Kind::Query => (
+        Builder::Query => (
             "Schedule a query",
             "rollup --schedule 'every day 06:03' --sql 'SELECT COUNT(*) n FROM sales.orders' \\
     --destination-table 'reports.orders_{run_date}' --replace",
         ),
-        Kind::Copy => (
+        Builder::Copy => (
             "Schedule a dataset copy",
             "backup --schedule 'every day 02:03' --source-dataset my-project:sales \\\n    --target-dataset sales_backup --overwrite",
         ),
-        Kind::Task => (
+        Builder::Task => (
             "Print a gcloud command that runs one request once, through Cloud Tasks",
             "reminder --at '2027-01-15 09:00' --time-zone Europe/Berlin --queue default \\
     --location europe-west1 --url https://example.com/remind",
@@ -81,7 +81,7 @@ fn about(kind: Kind) -> (&'static str, &'static str) {
     }
 }
 
-fn builder(kind: Kind) -> clap::Command {
+fn builder(kind: Builder) -> clap::Command {
     let (summary, example) = about(kind);
     let name = kind.subcommand().rsplit(' ').next().unwrap_or_default();
     clap::Command::new(name)
@@ -149,7 +149,7 @@ fn argument(flag: &Flag) -> Arg {
 
 fn group(command: clap::Command) -> clap::Command {
     let prefix = format!("{} ", command.get_name());
-    let kinds = Kind::ALL.into_iter().filter(|kind| kind.subcommand().starts_with(&prefix));
+    let kinds = Builder::ALL.into_iter().filter(|kind| kind.subcommand().starts_with(&prefix));
     let examples: String = kinds
         .clone()
         .take(2)
@@ -172,8 +172,8 @@ impl clap::Subcommand for Command {
             clap::Command::new("bq")
                 .about("Print a bq command that schedules a query or a dataset copy")
                 .defer(group),
-            clap::Command::new("task").about(about(Kind::Task).0).defer(|command| {
-                let task = builder(Kind::Task);
+            clap::Command::new("task").about(about(Builder::Task).0).defer(|command| {
+                let task = builder(Builder::Task);
                 command
                     .args(task.get_arguments())
                     .after_help(task.get_after_help().cloned().unwrap_or_default())
@@ -197,7 +197,7 @@ impl clap::FromArgMatches for Command {
             words.push(word);
             matches = inner;
         }
-        let kind = Kind::ALL.into_iter().find(|kind| kind.subcommand() == words.join(" "));
+        let kind = Builder::ALL.into_iter().find(|kind| kind.subcommand() == words.join(" "));
         let kind = kind.ok_or_else(|| clap::Error::new(clap::error::ErrorKind::InvalidSubcommand))?;
         let mut form = Form::new(kind, matches.get_one::<String>("name").map_or("", String::as_str));
         for flag in kind.flags() {
@@ -228,7 +228,9 @@ impl clap::FromArgMatches for Command {
 pub fn run(command: Command, now: DateTime<Utc>) -> anyhow::Result<Outcome> {
     let form = with_file_contents(command.form)?;
     let mut built = build(&form, now);
-    if let Some(summary) = built.summary.as_mut().filter(|_| command.run) {
+    if command.run
+        && let Some(summary) = built.summary.as_mut()
+    {
         summary.remarks.retain(|remark| remark != TWICE_MAKES_TWO);
     }
     let shown = built
@@ -240,7 +242,9 @@ pub fn run(command: Command, now: DateTime<Utc>) -> anyhow::Result<Outcome> {
         terminal::remark(&choices(&built));
         return Ok(Outcome::Failed);
     };
-    if let Some(summary) = built.summary.as_ref().filter(|_| !command.quiet) {
+    if !command.quiet
+        && let Some(summary) = built.summary.as_ref()
+    {
         terminal::remark(&format!(
             "{}{}\n",
             if built.findings.is_empty() { "" } else { "\n" },

@@ -8,11 +8,12 @@ use cronvoy_core::rules::{Rule, Severity};
 use cronvoy_project::files::shown;
 use cronvoy_project::lint::Diagnostic;
 use cronvoy_scan::{Place, Position};
-use serde::Serialize;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::snippets::advice;
-use super::terminal::printable;
+use super::terminal::{printable, safe_json};
 use super::write_array;
 
 #[derive(Serialize)]
@@ -110,13 +111,28 @@ pub fn sarif(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> 
     let rules: Value = rules.collect();
     let tool =
         json!({ "driver": { "name": "cronvoy", "version": env!("CARGO_PKG_VERSION"), "rules": rules } });
-    // The results are streamed, since there can be very many.
-    write!(
-        out,
-        r#"{{"version":"2.1.0","runs":[{{"tool":{tool},"columnKind":"unicodeCodePoints","results":"#
-    )?;
-    write_array(out, diagnostics.iter().map(sarif_result))?;
-    writeln!(out, "}}]}}")
+    let run = SarifRun { tool, column_kind: "unicodeCodePoints", results: diagnostics };
+    writeln!(out, "{}", safe_json(&serde_json::to_string(&SarifLog { version: "2.1.0", runs: [run] })?))
+}
+
+#[derive(Serialize)]
+struct SarifLog<'a> {
+    version: &'a str,
+    runs: [SarifRun<'a>; 1],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct SarifRun<'a> {
+    tool: Value,
+    column_kind: &'a str,
+    #[serde(serialize_with = "one_at_a_time")]
+    results: &'a [Diagnostic],
+}
+
+/// There can be very many.
+fn one_at_a_time<S: Serializer>(diagnostics: &[Diagnostic], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq(diagnostics.iter().map(sarif_result))
 }
 
 fn sarif_result(diagnostic: &Diagnostic) -> Value {
@@ -139,10 +155,7 @@ fn sarif_result(diagnostic: &Diagnostic) -> Value {
 }
 
 fn uri(path: &str) -> String {
-    let escape = |byte: u8| match byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
-        true => char::from(byte).to_string(),
-        false => format!("%{byte:02X}"),
-    };
-    let scheme = if path.starts_with('/') { "file://" } else { "" };
-    path.bytes().map(escape).fold(scheme.to_owned(), |uri, part| uri + &part)
+    const ENCODED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+    format!("{}{}", if path.starts_with('/') { "file://" } else { "" }, utf8_percent_encode(path, ENCODED))
 }

@@ -6,9 +6,7 @@ use std::time::{Duration, Instant};
 
 use chrono::{DateTime, TimeDelta, Utc};
 use chrono_tz::America::New_York;
-use cronvoy_core::schedule::parse::{Parsed, parse};
-use cronvoy_core::schedule::sentence::describe;
-use cronvoy_core::schedule::{Run, Service, Zone};
+use cronvoy_core::Schedule;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::ValueTree;
@@ -69,21 +67,25 @@ fn last_of_100<T>(runs: impl Iterator<Item = T>) -> Option<T> {
 fn main() {
     let seed = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1);
     let (texts, starts): (Vec<String>, Vec<DateTime<Utc>>) = ordinary_schedules(seed).into_iter().unzip();
-    let read = |index: usize| parse(&texts[index], Service::Scheduler).unwrap();
-    let ours: Vec<Parsed> = (0..SCHEDULES).map(read).collect();
+    let read = |index: usize| texts[index].parse::<Schedule>().unwrap();
+    let ours: Vec<Schedule> = (0..SCHEDULES).map(read).collect();
     let saffron: Vec<saffron::Cron> = texts.iter().map(|text| text.parse().unwrap()).collect();
     let cron: Vec<cron::Schedule> = texts.iter().map(|text| format!("0 {text}").parse().unwrap()).collect();
     let local_starts: Vec<_> = starts.iter().map(|start| start.with_timezone(&New_York)).collect();
-    let (utc, new_york) = (Zone::utc(), Zone::get("America/New_York").unwrap());
+    let local: Vec<Schedule> =
+        ours.iter().map(|schedule| schedule.clone().in_zone("America/New_York").unwrap()).collect();
 
     // Both sides take and give chrono's date-times.
-    let in_utc = |index: usize| ours[index].timing(&utc).runs_after(starts[index].timestamp()).map(Run::utc);
-    let in_new_york =
-        |index: usize| ours[index].timing(&new_york).runs_after(starts[index].timestamp()).map(Run::local);
-    let next = |index: usize, zone: &Zone| ours[index].timing(zone).next_after(starts[index].timestamp());
+    let in_utc = |index: usize| ours[index].runs_after(starts[index]);
+    let in_new_york = |index: usize| local[index].runs_after(starts[index]);
     let saffron_runs = |index: usize| saffron[index].clone().iter_after(starts[index]);
     for index in 0..SCHEDULES {
-        assert_eq!(in_utc(index).next(), saffron[index].next_after(starts[index]), "{}", texts[index]);
+        assert_eq!(
+            in_utc(index).next().map(|run| run.to_utc()),
+            saffron[index].next_after(starts[index]),
+            "{}",
+            texts[index]
+        );
         assert_eq!(
             in_new_york(index).next().unwrap(),
             cron[index].after(&local_starts[index]).next().unwrap(),
@@ -96,14 +98,7 @@ fn main() {
     race(
         "Next run, UTC",
         "`saffron`",
-        |index| next(index, &utc).map(Run::utc),
-        |index| saffron[index].next_after(starts[index]),
-    );
-    let seconds: Vec<i64> = starts.iter().map(DateTime::timestamp).collect();
-    race(
-        "Next run, UTC, in cronvoy's own Unix times",
-        "`saffron`",
-        |index| ours[index].timing(&utc).next_after(seconds[index]),
+        |index| ours[index].next_after(starts[index]),
         |index| saffron[index].next_after(starts[index]),
     );
     race(
@@ -116,7 +111,7 @@ fn main() {
     race(
         "Next run, New York",
         "`cron` with `chrono-tz`",
-        |index| next(index, &new_york).map(Run::local),
+        |index| local[index].next_after(starts[index]),
         |index| cron_runs(index).next(),
     );
     race(
@@ -126,7 +121,7 @@ fn main() {
         |index| last_of_100(cron_runs(index)),
     );
     let croner = |index: usize| texts[index].parse::<croner::Cron>().unwrap();
-    let described = |index: usize| describe(&read(index).schedule);
+    let described = |index: usize| read(index).sentence();
     race("Parse", "`croner`", read, croner);
     race("Parse and describe", "`croner`", described, |index| croner(index).describe());
     let zoned: Vec<String> = texts.iter().map(|text| format!("{text} UTC")).collect();

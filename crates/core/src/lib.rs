@@ -26,7 +26,7 @@ pub mod rules;
 pub mod schedule;
 mod zoned;
 
-pub use builder::{Built, Form, Kind, build};
+pub use builder::{Builder, Built, Form, build};
 pub use job::Job;
 pub use rules::{Finding, Rule, Severity, check};
 #[doc(inline)]

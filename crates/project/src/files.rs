@@ -8,7 +8,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 use cronvoy_scan::limits::MAX_FILE_BYTES;
-use cronvoy_scan::{Kind, Source, Unread, decode};
+use cronvoy_scan::{FileKind, Source, Unread, decode};
 
 static CURRENT_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
 
@@ -33,23 +33,23 @@ pub fn failure(error: &io::Error) -> Unread {
 }
 
 /// Fills `buffer` with a file, unless its start shows that it is of no kind that holds jobs.
-pub fn read(path: &Path, kind: Kind, buffer: &mut Vec<u8>) -> Result<Option<Kind>, Unread> {
+pub fn read(path: &Path, kind: FileKind, buffer: &mut Vec<u8>) -> Result<Option<FileKind>, Unread> {
     buffer.clear();
     let file = File::open(path).map_err(|error| failure(&error))?;
     let read = |limit: usize, buffer: &mut Vec<u8>| {
         (&file).take(limit as u64).read_to_end(buffer).map_err(|error| failure(&error))
     };
-    let has_more = read(Kind::START, buffer)? == Kind::START;
+    let has_more = read(FileKind::START, buffer)? == FileKind::START;
     let Some(kind) = kind.given_start(&decode(buffer)) else { return Ok(None) };
-    if has_more && read(MAX_FILE_BYTES + 1 - Kind::START, buffer)? + Kind::START > MAX_FILE_BYTES {
+    if has_more && read(MAX_FILE_BYTES + 1 - FileKind::START, buffer)? + FileKind::START > MAX_FILE_BYTES {
         return Err(Unread::TooLarge);
     }
     Ok(Some(kind))
 }
 
 pub fn terraform_source(path: &Path) -> Arc<Source> {
-    let mut buffer = Vec::with_capacity(Kind::START);
-    match read(path, Kind::Terraform, &mut buffer) {
+    let mut buffer = Vec::with_capacity(FileKind::START);
+    match read(path, FileKind::Terraform, &mut buffer) {
         Ok(_) => Source::new(path, decode(&buffer)),
         Err(cause) => Source::without_text(path, cause),
     }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use chrono::{DateTime, Utc};
 use cronvoy_scan::limits::STACK_BYTES;
 use cronvoy_scan::terraform::{self, Group, Outline};
-use cronvoy_scan::{Kind, Scan, Source, Unit, decode};
+use cronvoy_scan::{FileKind, Scan, Source, Unit, decode};
 use ignore::{WalkBuilder, WalkState};
 use rayon::prelude::*;
 
@@ -186,14 +186,14 @@ fn walk(roots: &[&Path], config: &Config, only_terraform: bool) -> Walked {
     let found = || walked.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
     let visit = |path: &Path, is_link: bool, buffer: &mut Vec<u8>| {
         // A linked file is checked where it really is, but Terraform reads it where it is linked.
-        let is_wanted = |kind: &Kind| match kind {
-            Kind::Terraform => !is_link || is_terraform_file(path),
+        let is_wanted = |kind: &FileKind| match kind {
+            FileKind::Terraform => !is_link || is_terraform_file(path),
             _ => !only_terraform && !is_link && !config.excludes(path, false),
         };
-        let Some(kind) = Kind::of_path(path).filter(is_wanted) else { return };
+        let Some(kind) = FileKind::of_path(path).filter(is_wanted) else { return };
         match (files::read(path, kind, buffer), kind) {
             (Ok(None), _) => {}
-            (Ok(_), Kind::Terraform) => {
+            (Ok(_), FileKind::Terraform) => {
                 let outline = Outline::new(path.to_owned(), decode(buffer).as_bytes());
                 found().outlines.push(outline);
             }
@@ -203,7 +203,7 @@ fn walk(roots: &[&Path], config: &Config, only_terraform: bool) -> Walked {
                     .map(|text| Source::new(path, text));
                 source.into_iter().for_each(|source| found().units.push(Unit::file(kind, source)));
             }
-            (Err(_), Kind::Terraform) => found().outlines.push(Outline::unread(path.to_owned())),
+            (Err(_), FileKind::Terraform) => found().outlines.push(Outline::unread(path.to_owned())),
             (Err(cause), _) => found().units.push(Unit::file(kind, Source::without_text(path, cause))),
         }
     };
@@ -234,7 +234,9 @@ fn walk(roots: &[&Path], config: &Config, only_terraform: bool) -> Walked {
                             .filter(|_| !only_terraform)
                             .map(|cause| files::failure(&cause.kind().into()));
                         found().units.extend(
-                            cause.map(|cause| Unit::file(Kind::Unnamed, Source::without_text(path, cause))),
+                            cause.map(|cause| {
+                                Unit::file(FileKind::Unnamed, Source::without_text(path, cause))
+                            }),
                         );
                     }
                     _ => {}
@@ -250,7 +252,7 @@ fn walk(roots: &[&Path], config: &Config, only_terraform: bool) -> Walked {
 fn terraform_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     paths.filter(|path| {
-        Kind::of_path(path) == Some(Kind::Terraform)
+        FileKind::of_path(path) == Some(FileKind::Terraform)
             && terraform::loads_by_itself(path)
             && is_terraform_file(path)
     })
@@ -298,5 +300,5 @@ fn load(group: &Group, chosen: &[Arc<Source>]) -> Unit {
             .cloned()
             .unwrap_or_else(|| files::terraform_source(path))
     };
-    Unit { kind: Kind::Terraform, sources: paths.iter().map(read).collect(), chosen: chosen.to_vec() }
+    Unit { kind: FileKind::Terraform, sources: paths.iter().map(read).collect(), chosen: chosen.to_vec() }
 }

@@ -6,7 +6,7 @@ mod readers;
 pub mod text;
 
 pub use jobs::{Action, Found, Problem, Role, Scan, Skipped};
-pub use readers::unit::{Kind, Unit};
+pub use readers::unit::{FileKind, Unit};
 pub use readers::{listing, terraform};
 pub use text::{Place, Position, Source, Unread, decode, limits};
 

@@ -1,25 +1,25 @@
 //! The command forms, made from the same tables as the CLI's flags.
 
-use cronvoy_core::builder::Kind;
+use cronvoy_core::builder::Builder;
 use cronvoy_core::builder::flags::{Flag, Input, Prominence};
 use maud::{Markup, html};
 
 use crate::draft::{Draft, Output};
 
 /// A task runs once, so it has no place on a page about a schedule.
-const KINDS: [(&str, &[(Kind, &str)]); 2] = [
+const KINDS: [(&str, &[(Builder, &str)]); 2] = [
     (
         "Cloud Scheduler",
         &[
-            (Kind::Http, "HTTP"),
-            (Kind::PubSub, "Pub/Sub"),
-            (Kind::AppEngine, "App Engine"),
-            (Kind::RunJob, "Cloud Run job"),
-            (Kind::Workflow, "Workflow"),
-            (Kind::SchedulerQuery, "BigQuery job"),
+            (Builder::Http, "HTTP"),
+            (Builder::PubSub, "Pub/Sub"),
+            (Builder::AppEngine, "App Engine"),
+            (Builder::RunJob, "Cloud Run job"),
+            (Builder::Workflow, "Workflow"),
+            (Builder::SchedulerQuery, "BigQuery job"),
         ],
     ),
-    ("BigQuery", &[(Kind::Query, "Scheduled query"), (Kind::Copy, "Dataset copy")]),
+    ("BigQuery", &[(Builder::Query, "Scheduled query"), (Builder::Copy, "Dataset copy")]),
 ];
 
 pub fn id(flag: &Flag) -> String {
@@ -30,7 +30,7 @@ pub fn findings_id(flag: &Flag) -> String {
     format!("findings-{}", flag.name)
 }
 
-pub fn kind_id(kind: Kind) -> String {
+pub fn kind_id(kind: Builder) -> String {
     format!("kind-{}", kind as usize)
 }
 

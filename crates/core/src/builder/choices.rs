@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 
-use super::{Choice, Form, Kind, attempt, google_api, transfer_job};
+use super::{Builder, Choice, Form, attempt, google_api, transfer_job};
 use crate::job::google::REGIONS;
 use crate::schedule::clock_changes::seen_from;
 use crate::schedule::parse::parse;
@@ -57,7 +57,7 @@ pub(super) fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Result<Choic
         |c: char| !c.is_ascii_alphanumeric() && c != '_' && !(form.has("vars") && "${}".contains(c)),
         "-",
     );
-    let mut other = Form { file: form.file.clone(), ..Form::new(Kind::SchedulerQuery, name) };
+    let mut other = Form { file: form.file.clone(), ..Form::new(Builder::SchedulerQuery, name) };
     for (flag, value) in form.values.iter().filter(|(flag, _)| !matches!(*flag, "approximate" | "split")) {
         let flag = match *flag {
             "location" => "query-location",
@@ -65,7 +65,7 @@ pub(super) fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Result<Choic
             "service-account-name" => "oauth-service-account-email",
             same => same,
         };
-        let flag = Kind::SchedulerQuery.flag(flag).ok_or(format!("it has no `--{flag}`"))?;
+        let flag = Builder::SchedulerQuery.flag(flag).ok_or(format!("it has no `--{flag}`"))?;
         other = other.with(flag.name, value.clone());
     }
     let data_location = form.raw("location").unwrap_or_default().to_ascii_lowercase();

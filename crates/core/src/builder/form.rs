@@ -15,7 +15,7 @@ use crate::schedule::{Service, Zone};
 
 /// Which builder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum Builder {
     /// A Cloud Scheduler job that calls a URL.
     Http,
     /// One that publishes a message.
@@ -36,7 +36,7 @@ pub enum Kind {
     Task,
 }
 
-impl Kind {
+impl Builder {
     /// Every builder.
     pub const ALL: [Self; 9] = [
         Self::Http,
@@ -92,7 +92,7 @@ impl Kind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Form {
     /// The builder.
-    pub kind: Kind,
+    pub kind: Builder,
     /// The job's name.
     pub name: Text,
     /// By flag name, in order. A switch that is on has an empty value.
@@ -117,7 +117,7 @@ impl From<Vec<u8>> for File {
 
 impl Form {
     /// A form with no flags yet.
-    pub fn new(kind: Kind, name: impl Into<Text>) -> Self {
+    pub fn new(kind: Builder, name: impl Into<Text>) -> Self {
         Self { kind, name: name.into(), values: Vec::new(), file: None }
     }
 
@@ -256,13 +256,16 @@ impl Form {
     /// The pairs of every use of a flag, in gcloud's `A=1,B=2` syntax or, for tasks, as one `A: 1` each.
     pub(super) fn pairs(&self, flag: &str) -> Result<Value<Vec<Pair>>, Refusal> {
         let field = self.field(flag);
-        let link = if self.kind == Kind::Task { ':' } else { '=' };
+        let link = if self.kind == Builder::Task { ':' } else { '=' };
         let (mut pairs, mut positions) = (Vec::<Pair>::new(), BTreeMap::new());
         for (_, argument) in
             self.values.iter().filter(|(name, value)| *name == flag && !value.shown().is_empty())
         {
-            let items =
-                if self.kind == Kind::Task { vec![argument.shown()] } else { list_items(argument.shown()) };
+            let items = if self.kind == Builder::Task {
+                vec![argument.shown()]
+            } else {
+                list_items(argument.shown())
+            };
             for item in items {
                 let (key, value) = item.split_once(link).unwrap_or(("", item));
                 if argument.piece(if key.is_empty() { item } else { key }).has_unknown() {

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::refusal::{Refusal, ask_for, refuse};
 use super::scheduler_job::lowercased_place;
 use super::transfer_job::{read_destination, read_sql};
-use super::{Form, Kind};
+use super::{Builder, Form};
 use crate::job::{Body, Field, Job, Part, Text, Value, sql};
 use crate::rules::bigquery::unrendered_template;
 
@@ -22,11 +22,11 @@ pub(super) fn aim(form: &Form, job: &mut Job) -> Result<(), Refusal> {
         Ok::<_, Refusal>(Text::format(pattern, &[&project, &region, &name]))
     };
     let (uri, body) = match form.kind {
-        Kind::RunJob => (
+        Builder::RunJob => (
             target("https://run.googleapis.com/v2/projects/{}/locations/{}/jobs/{}:run", "job")?,
             Value::Absent,
         ),
-        Kind::Workflow => {
+        Builder::Workflow => {
             let pattern = "https://workflowexecutions.googleapis.com/v1/projects/{}/locations/{}/workflows/{}/executions";
             (target(pattern, "workflow")?, workflow_body(form)?)
         }

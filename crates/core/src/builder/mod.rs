@@ -14,7 +14,7 @@ mod task;
 mod transfer_job;
 
 use chrono::{DateTime, Utc};
-pub use form::{File, Form, Kind};
+pub use form::{Builder, File, Form};
 use refusal::{Refusal, ask_for, refuse};
 #[doc(hidden)]
 pub use summary::{Summary, TWICE_MAKES_TWO, Timeline};
@@ -67,9 +67,9 @@ impl Choice {
 /// The command that creates exactly the job that a form asks for, or the findings that stand in its way.
 ///
 /// ```
-/// use cronvoy_core::{Form, Kind, build};
+/// use cronvoy_core::{Form, Builder, build};
 ///
-/// let form = Form::new(Kind::Http, "sync")
+/// let form = Form::new(Builder::Http, "sync")
 ///     .with("schedule", "every weekday at 9am")
 ///     .with("location", "us-central1")
 ///     .with("uri", "https://example.com/sync");
@@ -87,7 +87,7 @@ pub fn build(form: &Form, now: DateTime<Utc>) -> Built {
         built.choices = choices::approximations(form, &zone, now);
         match choices::through_scheduler(form, now) {
             Ok(choice) => built.choices.push(choice),
-            Err(obstacle) if form.kind == Kind::Query => {
+            Err(obstacle) if form.kind == Builder::Query => {
                 let help =
                     format!("`cronvoy scheduler bigquery` has no such limit on its schedule, but {obstacle}");
                 if finding.help.is_none() || matches!(finding.remedy, Some(Remedy::ThroughScheduler(_))) {
@@ -103,7 +103,7 @@ pub fn build(form: &Form, now: DateTime<Utc>) -> Built {
 fn attempt(form: &Form, now: DateTime<Utc>) -> Built {
     let mut built = Built::default();
     let result = form.check().and_then(|()| match form.kind {
-        Kind::Task => task::build(form, now, &mut built),
+        Builder::Task => task::build(form, now, &mut built),
         _ => build_job(form, now, &mut built),
     });
     built.findings.extend(result.err().map(|refusal| *refusal));

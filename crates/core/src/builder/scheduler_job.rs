@@ -1,15 +1,15 @@
 //! A Cloud Scheduler job from a form.
 
 use super::refusal::{Refusal, ask_for, refuse};
-use super::{Form, Kind, google_api};
+use super::{Builder, Form, google_api};
 use crate::job::retry::{DEFAULT_DOUBLINGS, DEFAULT_MAX_BACKOFF, DEFAULT_MIN_BACKOFF};
 use crate::job::{Address, Field, Job, Pair, Target, Text, Value};
 use crate::rules::job::json_content_type::{is_json, is_untyped_json};
 
 pub(super) fn read(form: &Form) -> Result<Job, Refusal> {
     let target = match form.kind {
-        Kind::AppEngine => Target::AppEngine,
-        Kind::PubSub => Target::PubSub,
+        Builder::AppEngine => Target::AppEngine,
+        Builder::PubSub => Target::PubSub,
         _ => Target::Http,
     };
     if target == Target::PubSub && form.has("attempt-deadline") {
@@ -22,7 +22,7 @@ pub(super) fn read(form: &Form) -> Result<Job, Refusal> {
     let mut job = form.job(target)?;
     job.location = job.location.map(lowercased_place);
     job.body = form.body("message-body", "message-body-from-file")?;
-    if matches!(form.kind, Kind::RunJob | Kind::Workflow | Kind::SchedulerQuery) {
+    if matches!(form.kind, Builder::RunJob | Builder::Workflow | Builder::SchedulerQuery) {
         google_api::aim(form, &mut job)?;
     }
     check_body(form, &job)?;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Form, Kind};
+use super::{Builder, Form};
 use crate::job::Job;
 use crate::job::formats::{Command, gcloud};
 use crate::job::retry::{MAX_COUNT, Policy};
@@ -163,26 +163,26 @@ fn remarks(form: &Form, job: &Job) -> Vec<&'static str> {
     const STARTED: &str = "Success means only that the work was started. Retries cover no more than that, and a run can be delivered twice.";
     let is_terraform = form.raw("as") == Some("terraform");
     let mut remarks = match form.kind {
-        Kind::Http | Kind::AppEngine => {
+        Builder::Http | Builder::AppEngine => {
             vec!["Success means a 2xx reply within the deadline. A run can be delivered twice."]
         }
-        Kind::PubSub => {
+        Builder::PubSub => {
             vec![
                 "Success means only that a message was published. Retries cover no more than that, and a run can be delivered twice.",
             ]
         }
-        Kind::RunJob => vec![STARTED, "The account needs roles/run.invoker on the Cloud Run job."],
-        Kind::Workflow => vec![STARTED, "The account needs roles/workflows.invoker."],
-        Kind::SchedulerQuery => {
+        Builder::RunJob => vec![STARTED, "The account needs roles/run.invoker on the Cloud Run job."],
+        Builder::Workflow => vec![STARTED, "The account needs roles/workflows.invoker."],
+        Builder::SchedulerQuery => {
             vec![
                 STARTED,
                 "The account needs roles/bigquery.jobUser, and roles on the data such as roles/bigquery.dataEditor.",
             ]
         }
-        Kind::Copy => {
+        Builder::Copy => {
             vec!["A copy runs at most once in 12 hours, and leaves out views, routines and external tables."]
         }
-        Kind::Query | Kind::Task => Vec::new(),
+        Builder::Query | Builder::Task => Vec::new(),
     };
 
     let applicable = [

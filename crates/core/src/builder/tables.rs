@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::Kind;
+use super::Builder;
 use super::flags::{Flag, Input, flag};
 use crate::job::Field::{self, *};
 use crate::job::Target;
@@ -33,12 +33,12 @@ const WITH_VARIABLES: [Field; 12] = [
     Queue,
 ];
 
-pub(super) fn settings(kind: Kind) -> &'static [Flag] {
-    static TABLES: LazyLock<[Vec<Flag>; 9]> = LazyLock::new(|| Kind::ALL.map(table));
+pub(super) fn settings(kind: Builder) -> &'static [Flag] {
+    static TABLES: LazyLock<[Vec<Flag>; 9]> = LazyLock::new(|| Builder::ALL.map(table));
     &TABLES[kind as usize]
 }
 
-fn table(kind: Kind) -> Vec<Flag> {
+fn table(kind: Builder) -> Vec<Flag> {
     let (target, mut flags) = own_flags(kind);
     for row in
         target.into_iter().flat_map(|target| target.rows().filter_map(move |row| Flag::of(row.field, target)))
@@ -65,7 +65,7 @@ fn table(kind: Kind) -> Vec<Flag> {
 
 /// The target whose other rows follow, and the builder's own flags.
 #[rustfmt::skip]
-fn own_flags(kind: Kind) -> (Option<Target>, Vec<Flag>) {
+fn own_flags(kind: Builder) -> (Option<Target>, Vec<Flag>) {
     let of = |field, target| Flag::of(field, target).expect("the row is offered for this target");
     let (http, transfer) = (|field| of(field, Target::Http), |field| of(field, Target::Transfer));
     let when = [http(Schedule).required(), http(TimeZone).usual(), http(Location).required()];
@@ -94,42 +94,42 @@ fn own_flags(kind: Kind) -> (Option<Target>, Vec<Flag>) {
     let no_retries = [RetryCount, RetryDuration, MinBackoff, MaxBackoff, MaxDoublings].map(|field| http(field).hidden());
 
     let (target, groups): (_, &[&[Flag]]) = match kind {
-        Kind::Http => (Target::Http, &[&when, &[
+        Builder::Http => (Target::Http, &[&when, &[
             http(Uri).required(), http(Method).usual(), http(Headers), http(Body).usual(), body_file, http(OidcAccount).usual(),
         ]]),
-        Kind::PubSub => (Target::PubSub, &[&when, &[
+        Builder::PubSub => (Target::PubSub, &[&when, &[
             of(Topic, Target::PubSub).required(),
             Flag { example: "tick", ..http(Body).usual().help("The message's data") },
             body_file, http(Deadline).hidden(),
         ]]),
-        Kind::AppEngine => (Target::AppEngine, &[&when, &[
+        Builder::AppEngine => (Target::AppEngine, &[&when, &[
             flag("relative-url", Uri, ["Path", "/tasks/sync", "The path to call [default: /]"]).usual(),
             of(AppService, Target::AppEngine).usual(), http(Method).usual(), http(Body), body_file,
         ]]),
-        Kind::RunJob => (Target::Unknown, &[&when, &google_api, &[
+        Builder::RunJob => (Target::Unknown, &[&when, &google_api, &[
             flag("job", Uri, ["Cloud Run job", "import", "The Cloud Run job to start [default: NAME]"]).usual(), region,
         ]]),
-        Kind::Workflow => (Target::Unknown, &[&when, &google_api, &[
+        Builder::Workflow => (Target::Unknown, &[&when, &google_api, &[
             flag("workflow", Uri, ["Workflow", "pipeline", "The workflow to start [default: NAME]"]).usual(), region,
             flag("argument", Body, ["Argument", "{\"full\":true}", "JSON for the workflow, up to 32 KB"]).input(Input::Text).aliases(&["data"]),
         ]]),
-        Kind::SchedulerQuery => (Target::Unknown, &[&when, &google_api, &sql("DATASET.TABLE for the query's rows"), &[
+        Builder::SchedulerQuery => (Target::Unknown, &[&when, &google_api, &sql("DATASET.TABLE for the query's rows"), &[
             flag("query-location", TargetLocation, ["Location of the data", "EU", "Where the query runs [default: where its tables are]"])
                 .aliases(&["bq-location"]),
         ]]),
-        Kind::Query => (Target::Transfer, &[&in_utc, &sql("DATASET.TABLE, which may hold {run_date} or {run_time|\"%Y%m%d\"}"), &[
+        Builder::Query => (Target::Transfer, &[&in_utc, &sql("DATASET.TABLE, which may hold {run_date} or {run_time|\"%Y%m%d\"}"), &[
             transfer(Dataset),
             flag("time-partitioning-field", PartitionColumn, ["Partition column", "day", "Partition the destination by this column"]),
             flag("time-partitioning-type", PartitionColumn, ["Partition size", "DAY", "The size of a partition"])
                 .input(Input::Choice(&["DAY", "HOUR", "MONTH", "YEAR"])),
         ], &any_transfer, &no_retries]),
-        Kind::Copy => (Target::Transfer, &[&in_utc, &[
+        Builder::Copy => (Target::Transfer, &[&in_utc, &[
             flag("source-dataset", Params, ["Source dataset", "my-project:sales", "The dataset to copy, as PROJECT:DATASET or DATASET"]).required(),
             flag("source-project", Params, ["Source project", "my-project", "The source's project [default: --project-id]"]).variables(),
             transfer(Dataset).required().help("The dataset to copy into"),
             flag("overwrite", WriteMode, ["Overwrite tables", "", "Overwrite tables that the target has already"]).usual(),
         ], &any_transfer, &no_retries]),
-        Kind::Task => return (None, vec![
+        Builder::Task => return (None, vec![
             flag("at", Schedule, ["Time", "2027-03-01T09:00:00Z", "When to run, within 30 days; needs an offset or --time-zone"])
                 .required().aliases(&["schedule-time"]),
             when[1].help("The zone of a time that has no offset"),

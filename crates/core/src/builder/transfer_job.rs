@@ -2,7 +2,7 @@
 
 use super::flags::Prominence;
 use super::refusal::{Refusal, ask_for, refuse};
-use super::{Form, Kind};
+use super::{Builder, Form};
 use crate::job::{Body, Field, Job, Pair, Target, Text, Value, google, sql};
 use crate::rules::bigquery::{script_destination, write_mode};
 use crate::rules::{Remedy, Rule};
@@ -31,7 +31,7 @@ pub(super) fn read(form: &Form) -> Result<Job, Refusal> {
     if let Some(dataset) = job.dataset.given() {
         (job.dataset_project, job.dataset) = split_project(dataset);
     }
-    if form.kind == Kind::Copy {
+    if form.kind == Builder::Copy {
         read_copy(form, &mut job)?;
     } else {
         read_query(form, &mut job)?;
@@ -135,7 +135,7 @@ pub(super) fn read_sql(form: &Form) -> Result<Value<Text>, Refusal> {
     if is_garbled || text.contains('\0') {
         return refuse(Field::Sql, "the SQL is not UTF-8 text", "save the file as UTF-8");
     }
-    if sql::tokens(&text).next().is_none() {
+    if sql::tokens(text).next().is_none() {
         return ask_for(&["sql", "sql-file"], Field::Sql, "there is no SQL to run");
     }
     Ok(text.replace("\r\n", "\n").as_str().into())
@@ -151,8 +151,8 @@ pub(super) fn read_destination(form: &Form, job: &mut Job) -> Result<(), Refusal
         };
     };
     job.write_mode = match (job.sql.text().map(sql::kind), modes) {
-        (Some(sql::Kind::Script), _) => return Err(Box::new(script_destination::on_script())),
-        (Some(sql::Kind::Statement), _) => return Err(Box::new(write_mode::on_statement())),
+        (Some(sql::QueryShape::Script), _) => return Err(Box::new(script_destination::on_script())),
+        (Some(sql::QueryShape::Statement), _) => return Err(Box::new(write_mode::on_statement())),
         (_, (true, false)) => "WRITE_TRUNCATE".into(),
         (_, (false, true)) => "WRITE_APPEND".into(),
         _ => {

@@ -3,7 +3,7 @@
 use crate::schedule::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum QueryShape {
     /// One query, which has rows to put somewhere.
     Query,
     /// One DDL or DML statement.
@@ -71,17 +71,17 @@ fn statement_heads(sql: &str) -> Vec<String> {
     statements.into_iter().filter_map(|words| words.into_iter().next()).collect()
 }
 
-pub fn kind(sql: &str) -> Kind {
+pub fn kind(sql: &str) -> QueryShape {
     match &statement_heads(sql)[..] {
-        [] => Kind::Other,
+        [] => QueryShape::Other,
         [only] => match only.as_str() {
-            "SELECT" | "WITH" | "FROM" | "(" => Kind::Query,
-            "CALL" | "DECLARE" | "BEGIN" | "EXECUTE" => Kind::Script,
+            "SELECT" | "WITH" | "FROM" | "(" => QueryShape::Query,
+            "CALL" | "DECLARE" | "BEGIN" | "EXECUTE" => QueryShape::Script,
             "INSERT" | "UPDATE" | "DELETE" | "MERGE" | "TRUNCATE" | "CREATE" | "ALTER" | "DROP"
-            | "EXPORT" | "LOAD" => Kind::Statement,
-            _ => Kind::Other,
+            | "EXPORT" | "LOAD" => QueryShape::Statement,
+            _ => QueryShape::Other,
         },
-        _ => Kind::Script,
+        _ => QueryShape::Script,
     }
 }
 
@@ -159,12 +159,12 @@ mod tests {
     #[test]
     fn tells_statements_apart() {
         let table = [
-            ("-- a; b\nselect ';' /* ; */ from `a;b`;", Kind::Query),
-            ("CREATE TEMP FUNCTION f() AS (1); WITH a AS (SELECT 1) SELECT f()", Kind::Query),
-            ("insert into t select \"\"\"a\";b\"\"\", 'it\\'s;'", Kind::Statement),
-            ("DELETE FROM t WHERE true; INSERT t SELECT 1", Kind::Script),
-            ("CALL d.p()", Kind::Script),
-            ("'unclosed é\\", Kind::Other),
+            ("-- a; b\nselect ';' /* ; */ from `a;b`;", QueryShape::Query),
+            ("CREATE TEMP FUNCTION f() AS (1); WITH a AS (SELECT 1) SELECT f()", QueryShape::Query),
+            ("insert into t select \"\"\"a\";b\"\"\", 'it\\'s;'", QueryShape::Statement),
+            ("DELETE FROM t WHERE true; INSERT t SELECT 1", QueryShape::Script),
+            ("CALL d.p()", QueryShape::Script),
+            ("'unclosed é\\", QueryShape::Other),
         ];
         for (sql, expected) in table {
             assert_eq!(kind(sql), expected, "{sql}");

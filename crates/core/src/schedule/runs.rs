@@ -38,9 +38,9 @@ impl Run {
 }
 
 /// Runs in order. It ends if the schedule never runs again.
-pub struct Runs<'a>(Kind<'a>);
+pub struct Runs<'a>(Search<'a>);
 
-enum Kind<'a> {
+enum Search<'a> {
     Calendar(CalendarRuns<'a>),
     Window(WindowRuns<'a>),
     Interval(IntervalRuns<'a>),
@@ -72,12 +72,14 @@ impl<'a> Timing<'a> {
         let zone = self.zone;
         Runs(match self.schedule {
             Schedule::Calendars(calendars) => {
-                Kind::Calendar(CalendarRuns::new(calendars, zone, self.policy, after))
+                Search::Calendar(CalendarRuns::new(calendars, zone, self.policy, after))
             }
-            Schedule::Window(window) => Kind::Window(WindowRuns::new(*window, zone, after)),
-            Schedule::Interval(interval) => {
-                Kind::Interval(IntervalRuns { interval: *interval, zone, last: after - after.rem_euclid(60) })
-            }
+            Schedule::Window(window) => Search::Window(WindowRuns::new(*window, zone, after)),
+            Schedule::Interval(interval) => Search::Interval(IntervalRuns {
+                interval: *interval,
+                zone,
+                last: after - after.rem_euclid(60),
+            }),
         })
     }
 }
@@ -88,9 +90,9 @@ impl Iterator for Runs<'_> {
     #[inline(always)]
     fn next(&mut self) -> Option<Run> {
         match &mut self.0 {
-            Kind::Calendar(runs) => runs.next(),
-            Kind::Window(runs) => runs.next(),
-            Kind::Interval(runs) => runs.next(),
+            Search::Calendar(runs) => runs.next(),
+            Search::Window(runs) => runs.next(),
+            Search::Interval(runs) => runs.next(),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use chrono::{DateTime, Utc};
-use cronvoy_core::builder::{Form, Kind, build, fit, one_job_a_line};
+use cronvoy_core::builder::{Builder, Form, build, fit, one_job_a_line};
 use cronvoy_core::job::secrets::Secrets;
 use cronvoy_core::job::{Body, Job, Pair, Target, Value};
 use cronvoy_core::rules::Context;
@@ -222,7 +222,7 @@ fn run_job_request(
     let form = flags
         .into_iter()
         .filter_map(|(flag, value)| Some((flag, value?)))
-        .fold(Form::new(Kind::RunJob, "job"), |form, (flag, value)| form.with(flag, value));
+        .fold(Form::new(Builder::RunJob, "job"), |form, (flag, value)| form.with(flag, value));
     let mut built = build(&form, now);
     match built.findings.into_iter().find(|finding| finding.is_error()) {
         Some(error) => bail!(error.message),

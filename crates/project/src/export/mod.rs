@@ -224,12 +224,16 @@ impl Export {
 
 /// Fills in the project and the location, where the source does not give them.
 fn placed(mut job: Job, scope: &Scope, are_all_transfers: bool) -> Job {
-    if let Some(project) = scope.project.as_deref().filter(|_| job.project.text().is_none()) {
+    if job.project.text().is_none()
+        && let Some(project) = scope.project.as_deref()
+    {
         job.project = project.into();
     }
     // A region is meant for the Cloud Scheduler jobs, if there are any.
     let suits = |location: &&String| !job.is_transfer() || !location.contains('-') || are_all_transfers;
-    if let Some(location) = scope.location.first().filter(suits).filter(|_| job.location.text().is_none()) {
+    if job.location.text().is_none()
+        && let Some(location) = scope.location.first().filter(suits)
+    {
         job.location = location.as_str().into();
     }
     job

@@ -13,7 +13,7 @@ use cronvoy_core::job::Field;
 use cronvoy_core::job::secrets::Secrets;
 use cronvoy_core::rules::{Finding, Rule, Severity};
 use cronvoy_core::schedule::Span;
-use cronvoy_scan::{Found, Kind, Place, Problem, Scan, Skipped, Source, Unit};
+use cronvoy_scan::{FileKind, Found, Place, Problem, Scan, Skipped, Source, Unit};
 use fix::Proposal;
 pub use fix::{Edit, Fixed};
 use ignores::Ignores;
@@ -135,7 +135,7 @@ impl Linter<'_> {
             && finding.rule != Rule::MissingSchedule
             || [Rule::MisspeltFlag, Rule::WrongFlag].contains(&finding.rule);
         let is_lenient =
-            finding.is_error() && !is_certain && Kind::of_path(place.path()) == Some(Kind::Markdown);
+            finding.is_error() && !is_certain && FileKind::of_path(place.path()) == Some(FileKind::Markdown);
         self.settings.weigh(if is_lenient { finding.severity(Severity::Warning) } else { finding })
     }
 

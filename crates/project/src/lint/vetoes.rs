@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use cronvoy_core::schedule::words::quoted;
 use cronvoy_scan::text::{MAX_REFERENCES, Piece};
-use cronvoy_scan::{Found, Kind, Place, Source};
+use cronvoy_scan::{FileKind, Found, Place, Source};
 use regex::Regex;
 
 use super::fix::Edit;
@@ -37,7 +37,7 @@ fn name_in(reference: &Place) -> Option<(&str, usize)> {
 }
 
 impl<'a> Vetoes<'a> {
-    pub fn new(jobs: &'a [Found], protected: &'a [(Place, String)], kind: Kind) -> Self {
+    pub fn new(jobs: &'a [Found], protected: &'a [(Place, String)], kind: FileKind) -> Self {
         let mut protected: Vec<_> =
             protected.iter().map(|(place, reason)| (key(place), place.span.end, reason.as_str())).collect();
         protected.sort_unstable();
@@ -104,14 +104,14 @@ impl<'a> Vetoes<'a> {
 }
 
 /// Whether a name is read there, or handed to other programs, as against defined, printed or spoken of.
-fn is_use(source: &Source, word: std::ops::Range<usize>, kind: Kind) -> bool {
+fn is_use(source: &Source, word: std::ops::Range<usize>, kind: FileKind) -> bool {
     let line = source.line_span(source.line_at(word.start)).unwrap_or(word.clone());
     let (before, after) =
         (source.text[line.start..word.start].trim_start(), &source.text[word.end..line.end]);
     if before.starts_with('#') || before.starts_with("//") {
         return false;
     }
-    if matches!(kind, Kind::Code(_)) {
+    if matches!(kind, FileKind::Code(_)) {
         let is_defined = after.trim_start().starts_with(['=', ':'])
             && !after.trim_start().starts_with("==")
             && !before.contains('?');
@@ -122,7 +122,7 @@ fn is_use(source: &Source, word: std::ops::Range<usize>, kind: Kind) -> bool {
     let is_printed =
         ["echo ", "printf ", "log ", "Write-Host "].iter().any(|printer| command.starts_with(printer))
             && [before, after].iter().all(|part| {
-                !part.contains(['>', '|', ';', '&', '`']) && (kind == Kind::Make || !part.contains("$("))
+                !part.contains(['>', '|', ';', '&', '`']) && (kind == FileKind::Make || !part.contains("$("))
             });
     let is_expanded = before.trim_end_matches(['{', '(', '#', '!']).ends_with('$')
         || before.ends_with("env:")

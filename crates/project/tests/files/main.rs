@@ -17,7 +17,7 @@ mod yaml;
 use cronvoy_core::job::Job;
 use cronvoy_project::lint::{Everything, Linter, Report};
 use cronvoy_project::settings::Settings;
-use cronvoy_scan::{Kind, Source, Unit};
+use cronvoy_scan::{FileKind, Source, Unit};
 
 /// One file, or several Terraform files.
 fn unit(files: &[(&str, &str)]) -> Unit {
@@ -25,7 +25,7 @@ fn unit(files: &[(&str, &str)]) -> Unit {
         [(name, text)] => Unit::of_text(name, text).unwrap_or_else(|| panic!("{name} is passed over")),
         _ => {
             let sources = files.iter().map(|(name, text)| Source::new(format!("/repo/{name}"), *text));
-            Unit { kind: Kind::Terraform, sources: sources.collect(), chosen: Vec::new() }
+            Unit { kind: FileKind::Terraform, sources: sources.collect(), chosen: Vec::new() }
         }
     }
 }

@@ -264,7 +264,9 @@ impl<'a> Script<'a> {
             found.conditional |= may_be_missing;
             found.fate = Fate::Stays;
             // A page that shows how to pause a job does not say that it is paused.
-            if let Some(job) = changed.filter(|_| !found.example) {
+            if !found.example
+                && let Some(job) = changed
+            {
                 found.job.paused = job.paused.clone();
                 found.fate = Fate::Becomes(Box::new(Rc::unwrap_or_clone(job)));
             }

@@ -15,7 +15,7 @@ use crate::text::limits::Budget;
 use crate::text::{Place, Source, Traced, Unread};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FileKind {
     Terraform,
     Shell(Dialect),
     Make,
@@ -27,7 +27,7 @@ pub enum Kind {
     Unnamed,
 }
 
-impl Kind {
+impl FileKind {
     /// `None` for a file that is not worth opening.
     pub fn of_path(path: &Path) -> Option<Self> {
         let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
@@ -107,21 +107,22 @@ impl Kind {
 /// One file, or all the Terraform files that can affect one another.
 #[derive(Clone)]
 pub struct Unit {
-    pub kind: Kind,
+    pub kind: FileKind,
     pub sources: Vec<Arc<Source>>,
     /// The files named by `--var-file`.
     pub chosen: Vec<Arc<Source>>,
 }
 
 impl Unit {
-    pub fn file(kind: Kind, source: Arc<Source>) -> Self {
+    pub fn file(kind: FileKind, source: Arc<Source>) -> Self {
         Self { kind, sources: vec![source], chosen: Vec::new() }
     }
 
     /// A file that is already in memory, if it is of a kind that can hold jobs.
     pub fn of_text(path: impl AsRef<Path>, text: &str) -> Option<Self> {
-        let start = &text[..text.floor_char_boundary(Kind::START)];
-        let kind = Kind::of_path(path.as_ref())?.given_start(start).filter(|kind| kind.is_promising(text))?;
+        let start = &text[..text.floor_char_boundary(FileKind::START)];
+        let kind =
+            FileKind::of_path(path.as_ref())?.given_start(start).filter(|kind| kind.is_promising(text))?;
         Some(Self::file(kind, Source::new(path.as_ref(), text)))
     }
 
@@ -129,7 +130,7 @@ impl Unit {
     pub fn scan(&self, now: DateTime<Utc>) -> Scan {
         let mut scan = Scan::default();
         match self.sources.first() {
-            _ if self.kind == Kind::Terraform => {
+            _ if self.kind == FileKind::Terraform => {
                 terraform::read(&self.sources, &self.chosen, false, &mut scan)
             }
             Some(source) => self.read_file(source, now, &mut scan),
@@ -144,7 +145,7 @@ impl Unit {
             return scan.unreadable(source, &cause);
         }
         let splits_at_line_feeds =
-            matches!(self.kind, Kind::Shell(_) | Kind::Make | Kind::Markdown | Kind::Crontab);
+            matches!(self.kind, FileKind::Shell(_) | FileKind::Make | FileKind::Markdown | FileKind::Crontab);
         if splits_at_line_feeds && source.text.trim_end().contains('\r') && !source.text.contains('\n') {
             return scan
                 .unreadable(source, &Unread::Failed("its lines end in a carriage return alone".into()));
@@ -152,15 +153,15 @@ impl Unit {
         let budget = Budget::new(source.text.len());
         let mut script = Script::new(&budget, now);
         match self.kind {
-            Kind::Shell(dialect) => {
+            FileKind::Shell(dialect) => {
                 script::read(Traced::whole(source), dialect, &|_| None, &mut script, scan)
             }
-            Kind::Make => script::make::read(&Traced::whole(source), &budget, now, scan),
-            Kind::Markdown => script::markdown::read(&Traced::whole(source), &mut script, scan),
-            Kind::Yaml => yaml::read(source, &budget, now, scan),
-            Kind::Code(language) => code::read(source, language, &budget, scan),
-            Kind::Crontab => crontab::read(source, &budget, scan),
-            Kind::Terraform | Kind::Unnamed => {}
+            FileKind::Make => script::make::read(&Traced::whole(source), &budget, now, scan),
+            FileKind::Markdown => script::markdown::read(&Traced::whole(source), &mut script, scan),
+            FileKind::Yaml => yaml::read(source, &budget, now, scan),
+            FileKind::Code(language) => code::read(source, language, &budget, scan),
+            FileKind::Crontab => crontab::read(source, &budget, scan),
+            FileKind::Terraform | FileKind::Unnamed => {}
         }
         script.finish(scan);
         if let Some(limit) = budget.passed() {
@@ -172,7 +173,7 @@ impl Unit {
     /// What else uses Terraform's values, in any environment. `None` if a file or a limit keeps that hidden.
     pub fn other_uses(&self) -> Option<Vec<(Place, String)>> {
         let mut scan = Scan::default();
-        if self.kind == Kind::Terraform {
+        if self.kind == FileKind::Terraform {
             terraform::read(&self.sources, &self.chosen, true, &mut scan);
         }
         if !self.chosen.is_empty() {

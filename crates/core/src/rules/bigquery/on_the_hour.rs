@@ -17,7 +17,10 @@ pub(crate) static DOC: RuleDoc = RuleDoc {
 const SUGGESTED_DELAY: i32 = 3;
 
 pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
-    let timing = context.timing().filter(|_| context.is_query())?;
+    if !context.is_query() {
+        return None;
+    }
+    let timing = context.timing()?;
     let calendars = timing.schedule.wall_clock()?;
     let offset = timing.zone.at(context.now).offset / 60;
     calendars.iter().flat_map(|part| part.times.iter()).find(|time| (*time as i32 - offset) % 60 == 0)?;

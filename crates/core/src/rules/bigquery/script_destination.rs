@@ -1,5 +1,5 @@
 use crate::job::sql;
-use crate::job::sql::Kind;
+use crate::job::sql::QueryShape;
 use crate::rules::prelude::*;
 
 pub(crate) static DOC: RuleDoc = RuleDoc {
@@ -15,7 +15,7 @@ pub(crate) static DOC: RuleDoc = RuleDoc {
 
 pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     context.job.dataset.text().filter(|dataset| !dataset.is_empty())?;
-    (sql::kind(context.of_query(&context.job.sql)?) == Kind::Script).then(on_script)
+    (sql::kind(context.of_query(&context.job.sql)?) == QueryShape::Script).then(on_script)
 }
 
 pub(crate) fn on_script() -> Finding {

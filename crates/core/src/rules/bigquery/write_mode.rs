@@ -1,5 +1,5 @@
 use crate::job::formats::bq::WRITE_MODES;
-use crate::job::sql::Kind;
+use crate::job::sql::QueryShape;
 use crate::job::{Text, Value, sql};
 use crate::rules::prelude::*;
 
@@ -32,12 +32,12 @@ pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
                 format!("`{mode}` is not a write mode; expected `WRITE_TRUNCATE` or `WRITE_APPEND`"),
             ))
         }
-        (Some(Kind::Statement), _, Value::Given(_)) => Some(on_statement()),
-        (Some(Kind::Query) | None, Value::Given(_), Value::Absent) => Some(
+        (Some(QueryShape::Statement), _, Value::Given(_)) => Some(on_statement()),
+        (Some(QueryShape::Query) | None, Value::Given(_), Value::Absent) => Some(
             warning(Field::Table, "the destination has no write mode, so runs after the first can fail")
                 .help("set it to `WRITE_TRUNCATE` (`--replace`) or `WRITE_APPEND` (`--append_table`)"),
         ),
-        (Some(Kind::Query), Value::Absent, _) => Some(
+        (Some(QueryShape::Query), Value::Absent, _) => Some(
             warning(Field::Sql, "the query has no destination table, so its rows are kept nowhere")
                 .severity(Severity::Note),
         ),

@@ -17,7 +17,10 @@ pub(crate) static DOC: RuleDoc = RuleDoc {
 };
 
 pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
-    let deadline = *context.job.deadline.given().filter(|_| context.service == Service::Scheduler)?;
+    if context.service != Service::Scheduler {
+        return None;
+    }
+    let deadline = *context.job.deadline.given()?;
     let longest = Duration::from_secs(match context.job.target {
         Target::Http => 30 * 60,
         // Zero asks for the default.

@@ -11,7 +11,10 @@ pub(crate) static DOC: RuleDoc = RuleDoc {
 };
 
 pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
-    let parsed = context.parsed().filter(|_| context.field(CronField::Minute) == Some("*"))?;
+    if context.field(CronField::Minute) != Some("*") {
+        return None;
+    }
+    let parsed = context.parsed()?;
     let hours = parsed.schedule.wall_clock()?.first()?.times.hours();
     let minute = parsed.field(CronField::Minute)?;
     let fixed = if hours & hours << 1 == 0 {

@@ -12,7 +12,10 @@ pub(crate) static DOC: RuleDoc = RuleDoc {
 };
 
 pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
-    let parsed = context.parsed().filter(|_| context.service.is_google())?;
+    if !context.service.is_google() {
+        return None;
+    }
+    let parsed = context.parsed()?;
     let span = parsed.find(DepartureKind::StepFromValue)?;
     let field = CronField::ALL
         .into_iter()

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::functions;
-use super::syntax::{Expr, File, For, Kind};
+use super::syntax::{Expr, File, For, Node};
 use crate::text::limits::Budget;
 use crate::text::{Data, Place, Quoting, Traced};
 
@@ -121,37 +121,37 @@ impl<'a> Evaluator<'a> {
     fn compute(&mut self, file: &'a File, expr: &'a Expr) -> Data {
         let place = || Place::new(&file.source, expr.span());
         match &expr.kind {
-            Kind::Unknown(_) | Kind::Spread(_) => Data::Unknown,
-            Kind::Null => Data::Null,
-            Kind::Verbatim => Traced::at(&file.source, expr.span(), Quoting::Quoted).into(),
-            Kind::Atom => match file.text(expr).parse::<f64>() {
+            Node::Unknown(_) | Node::Spread(_) => Data::Unknown,
+            Node::Null => Data::Null,
+            Node::Verbatim => Traced::at(&file.source, expr.span(), Quoting::Quoted).into(),
+            Node::Atom => match file.text(expr).parse::<f64>() {
                 Ok(number) => Data::atom(number, &place()),
                 Err(_) => Data::atom(file.text(expr), &place()),
             },
-            Kind::Decoded(text) => (**text).clone().into(),
-            Kind::Template(parts) => match &parts[..] {
+            Node::Decoded(text) => (**text).clone().into(),
+            Node::Template(parts) => match &parts[..] {
                 [only] => self.value(file, only),
                 _ => Traced::join(&parts.iter().map(|part| self.text(file, part)).collect::<Vec<_>>(), "")
                     .into(),
             },
-            Kind::List(items) => Data::list(items.iter().map(|item| self.value(file, item))),
-            Kind::Object(entries) => Data::map(self.object(file, entries.iter()), false),
-            Kind::Variable => self.bound(file.text(expr)).unwrap_or_default(),
-            Kind::Traversal(parts) => self.traverse(file, parts),
-            Kind::Conditional(parts) => self.conditional(file, parts).unwrap_or_default(),
-            Kind::Call(arguments) => self.call(file, expr, arguments),
-            Kind::Not(inner) => {
+            Node::List(items) => Data::list(items.iter().map(|item| self.value(file, item))),
+            Node::Object(entries) => Data::map(self.object(file, entries.iter()), false),
+            Node::Variable => self.bound(file.text(expr)).unwrap_or_default(),
+            Node::Traversal(parts) => self.traverse(file, parts),
+            Node::Conditional(parts) => self.conditional(file, parts).unwrap_or_default(),
+            Node::Call(arguments) => self.call(file, expr, arguments),
+            Node::Not(inner) => {
                 self.value(file, inner).truth().map_or(Data::Unknown, |holds| Data::atom(!holds, &place()))
             }
-            Kind::Chain(operands) => {
+            Node::Chain(operands) => {
                 let first = self.value(file, &operands[0].1);
                 operands[1..].iter().fold(first, |left, (operator, right)| {
                     operate(operator, &left, &self.value(file, right))
                         .map_or(Data::Unknown, |result| Data::atom(result, &place()))
                 })
             }
-            Kind::For(each) => self.for_each(file, each, &place()).unwrap_or_default(),
-            Kind::First(list) => match self.value(file, list) {
+            Node::For(each) => self.for_each(file, each, &place()).unwrap_or_default(),
+            Node::First(list) => match self.value(file, list) {
                 Data::List(items) => items.first().cloned().unwrap_or(Data::Null),
                 _ => Data::Unknown,
             },
@@ -246,7 +246,7 @@ impl<'a> Evaluator<'a> {
             return first.unwrap_or_default();
         }
         let mut values: Vec<Data> = arguments.iter().map(|argument| self.value(file, argument)).collect();
-        if let Some(Kind::Spread(list)) = arguments.last().map(|last| &last.kind) {
+        if let Some(Node::Spread(list)) = arguments.last().map(|last| &last.kind) {
             values.pop();
             let Some(Data::List(items)) =
                 Some(self.value(file, list)).filter(|list| self.budget.spend(functions::size(list)))

@@ -10,12 +10,12 @@ use crate::text::{Source, Traced};
 
 pub struct Expr {
     span: Range<u32>,
-    pub kind: Kind,
+    pub kind: Node,
 }
 
 pub type Entries = Box<[(Expr, Expr)]>;
 
-pub enum Kind {
+pub enum Node {
     /// Something that is not evaluated, with the expressions inside it.
     Unknown(Box<[Expr]>),
     Null,
@@ -55,7 +55,7 @@ pub struct For {
 }
 
 impl Expr {
-    pub fn new(span: Span, kind: Kind) -> Self {
+    pub fn new(span: Span, kind: Node) -> Self {
         Self { span: span.start as u32..span.end as u32, kind }
     }
 
@@ -65,17 +65,17 @@ impl Expr {
 
     pub fn children(&self) -> Vec<&Self> {
         match &self.kind {
-            Kind::Null | Kind::Verbatim | Kind::Atom | Kind::Decoded(_) | Kind::Variable => Vec::new(),
-            Kind::Unknown(parts)
-            | Kind::Template(parts)
-            | Kind::List(parts)
-            | Kind::Traversal(parts)
-            | Kind::Conditional(parts)
-            | Kind::Call(parts) => parts.iter().collect(),
-            Kind::Object(entries) => entries.iter().flat_map(|(key, value)| [key, value]).collect(),
-            Kind::Spread(inner) | Kind::Not(inner) | Kind::First(inner) => vec![inner],
-            Kind::Chain(operands) => operands.iter().map(|(_, operand)| operand).collect(),
-            Kind::For(each) => {
+            Node::Null | Node::Verbatim | Node::Atom | Node::Decoded(_) | Node::Variable => Vec::new(),
+            Node::Unknown(parts)
+            | Node::Template(parts)
+            | Node::List(parts)
+            | Node::Traversal(parts)
+            | Node::Conditional(parts)
+            | Node::Call(parts) => parts.iter().collect(),
+            Node::Object(entries) => entries.iter().flat_map(|(key, value)| [key, value]).collect(),
+            Node::Spread(inner) | Node::Not(inner) | Node::First(inner) => vec![inner],
+            Node::Chain(operands) => operands.iter().map(|(_, operand)| operand).collect(),
+            Node::For(each) => {
                 [&each.collection, &each.value].into_iter().chain(&each.key).chain(&each.condition).collect()
             }
         }

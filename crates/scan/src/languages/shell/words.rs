@@ -60,7 +60,7 @@ impl Parser<'_> {
         let mut word = Word { span: self.at..self.at, ..Word::default() };
         while let Some(c) = self.peek() {
             let start = self.at;
-            if let Some(length) = self.placeholder_length().filter(|_| !quoted) {
+            if !quoted && let Some(length) = self.placeholder_length() {
                 self.at += length;
                 word.add(start..self.at, true, PartKind::Unknown);
             } else if ends(c) || c == '`' && self.in_backticks || self.broken_continuation().is_some() {

@@ -190,7 +190,9 @@ fn query_params(parsed: &Parsed, positionals: &[Traced], draft: &mut Draft) -> O
     }
     for (flag, mode) in WRITE_MODES {
         let is_on = parsed.value(flag).truth();
-        if let Some(name) = parsed.name(flag).filter(|_| is_on != Some(false)) {
+        if is_on != Some(false)
+            && let Some(name) = parsed.name(flag)
+        {
             params.push((key(Field::WriteMode), is_on.map_or(Data::Unknown, |_| name.becomes(mode).into())));
         }
     }
@@ -227,7 +229,7 @@ fn config_params(parsed: &Parsed, draft: &mut Draft) -> Option<Data> {
                 && json.trim_start().starts_with('{')
                 && !json.contains("...")
                 && !json.contains('…');
-            if let Some(place) = json.place().filter(|_| is_literal) {
+            if is_literal && let Some(place) = json.place() {
                 draft.report(problems::bad_value::problem(
                     Field::Params,
                     place,

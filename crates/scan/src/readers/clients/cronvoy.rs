@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use cronvoy_core::builder::flags::{Flag, Input};
-use cronvoy_core::builder::{Form, Kind, build};
+use cronvoy_core::builder::{Builder, Form, build};
 use cronvoy_core::job::{Field, Job, Text, Value};
 
 use super::flags::{Flags, Table};
@@ -23,7 +23,7 @@ fn spellings(flag: &Flag) -> impl Iterator<Item = String> {
 pub fn read(arguments: &[Argument], invocation: &Invocation, scan: &mut Scan) -> Option<Effect> {
     let [group, builder] = flags::subcommand(arguments, &GLOBAL, 2)[..] else { return None };
     let kind =
-        Kind::ALL.into_iter().find(|kind| kind.subcommand().split(' ').eq([group.as_str(), builder]))?;
+        Builder::ALL.into_iter().find(|kind| kind.subcommand().split(' ').eq([group.as_str(), builder]))?;
     let own = kind.flags().fold(GLOBAL.clone(), |all, flag| {
         let takes_value = flag.input != Input::Switch && flag.name != "approximate";
         spellings(flag).fold(

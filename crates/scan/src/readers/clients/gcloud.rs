@@ -192,7 +192,7 @@ fn pairs(field: Field, flag: &str, parsed: &Parsed, draft: &mut Draft) -> Option
     }
     strays.iter().for_each(|stray| draft.withhold(field, None, stray, true));
     let is_literal = text.is_known() && !has_markup(text) && !text.contains(['{', '[', '"', '\'']);
-    if let Some(place) = strays.first().and_then(Traced::place).filter(|_| is_literal) {
+    if is_literal && let Some(place) = strays.first().and_then(Traced::place) {
         draft.report(problems::bad_value::pair(field, place));
     }
     Some(Data::map(entries, !strays.is_empty()))

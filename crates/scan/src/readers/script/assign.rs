@@ -21,7 +21,7 @@ impl Shell<'_, '_> {
         let (name, key) =
             target.split_once('[').map_or((target, None), |(name, key)| (name, key.strip_suffix(']')));
         let elements = word.elements.as_ref().map(|elements| self.arguments(script, elements));
-        if let Some(call) = self.calls.last_mut().filter(|_| local) {
+        if local && let Some(call) = self.calls.last_mut() {
             call.shadowed.push((name.to_owned(), self.variables.replace(name, None)));
         }
         let Some(value) = value else { return };

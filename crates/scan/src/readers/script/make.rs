@@ -69,7 +69,9 @@ pub fn read(text: &Traced, budget: &Budget, now: DateTime<Utc>, scan: &mut Scan)
         }
         script.finish(scan);
     }
-    if let Some(place) = text.place().filter(|_| make.hides_job.get()) {
+    if make.hides_job.get()
+        && let Some(place) = text.place()
+    {
         scan.skip(&place.source, "a command stands inside a make function that cronvoy does not follow");
     }
 }
@@ -96,7 +98,9 @@ impl<'a> Make<'a> {
         let mut conditionals = 0_usize;
         let mut lines = logical_lines(text);
         while let Some(line) = lines.next() {
-            if let Some(target) = target.filter(|_| line.starts_with('\t')) {
+            if line.starts_with('\t')
+                && let Some(target) = target
+            {
                 recipes.push((target, line.trim_start().trim_start_matches(['@', '-', '+'])));
                 continue;
             }

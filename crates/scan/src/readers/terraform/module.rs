@@ -12,7 +12,7 @@ use super::uses::Uses;
 use super::{is_override, module_folder};
 use crate::jobs::{Fate, Scan};
 use crate::languages::hcl::evaluate::{Evaluator, Locals, key_and_value, pairs};
-use crate::languages::hcl::syntax::{Block, Expr, File, Kind};
+use crate::languages::hcl::syntax::{Block, Expr, File, Node};
 use crate::languages::hcl::{JOB_RESOURCES, functions};
 use crate::readers::resource;
 use crate::readers::resource::Style;
@@ -245,7 +245,9 @@ impl<'a> Walk<'a> {
         };
         // Where something unknown picks among schedules, each of them is a job.
         let mut schedules = vec![entries[index].1.clone()];
-        if let Some((file, expr)) = written.filter(|_| schedules[0].known().is_none()) {
+        if schedules[0].known().is_none()
+            && let Some((file, expr)) = written
+        {
             let (known, others): (Vec<_>, Vec<_>) = evaluator
                 .possible_values(file, expr)
                 .into_iter()
@@ -257,7 +259,7 @@ impl<'a> Walk<'a> {
         }
         let (first, is_settled) =
             (self.scan.jobs.len(), entries[index].1.known().is_some() || is_blank(&entries[index].1));
-        let is_literal = written.is_some_and(|(_, expr)| matches!(expr.kind, Kind::Verbatim | Kind::Null));
+        let is_literal = written.is_some_and(|(_, expr)| matches!(expr.kind, Node::Verbatim | Node::Null));
         for schedule in schedules {
             // A variable that defaults to nothing is one that the module's user has to give.
 
@@ -269,7 +271,7 @@ impl<'a> Walk<'a> {
             }
         }
         // They are all one job, whose schedule is not known.
-        if let Some((main, others)) = self.scan.jobs[first..].split_first_mut().filter(|_| !is_settled) {
+        if !is_settled && let Some((main, others)) = self.scan.jobs[first..].split_first_mut() {
             main.fate = Fate::Becomes(Box::new(Job { schedule: Value::Unresolved, ..main.job.clone() }));
             others.iter_mut().for_each(|other| other.fate = Fate::Gone);
         }
@@ -327,9 +329,9 @@ fn conform<'a>(
     budget: &Budget,
 ) -> Data {
     let arguments = match (&kind.kind, file.name(kind), &value) {
-        (Kind::Variable, "string", Data::Atom(text)) => return text.clone().into(),
-        (Kind::Variable, "number" | "bool", Data::Text(text)) => return Data::Atom(text.clone()),
-        (Kind::Call(arguments), ..) if !arguments.is_empty() && budget.spend(functions::size(&value)) => {
+        (Node::Variable, "string", Data::Atom(text)) => return text.clone().into(),
+        (Node::Variable, "number" | "bool", Data::Text(text)) => return Data::Atom(text.clone()),
+        (Node::Call(arguments), ..) if !arguments.is_empty() && budget.spend(functions::size(&value)) => {
             arguments
         }
         _ => return value,
@@ -346,7 +348,7 @@ fn conform<'a>(
             map.entries().iter().map(|(key, value)| (key.clone(), inner(value))).collect(),
             map.open,
         ),
-        ("object", Data::Map(_), Kind::Object(attributes)) => {
+        ("object", Data::Map(_), Node::Object(attributes)) => {
             let entries = attributes.iter().map(|(name, kind)| {
                 let name = constants.value(file, name).text_or_hole(None);
                 let value = conform(value.get(&name).clone(), kind, file, constants, budget);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::languages::hcl::JOB_RESOURCES;
 use crate::languages::hcl::evaluate::Evaluator;
-use crate::languages::hcl::syntax::{Block, File, Kind};
+use crate::languages::hcl::syntax::{Block, File, Node};
 use crate::text::{Data, Place, Traced};
 
 /// Each configuration that a module can see, by its name, such as `google` or `google.europe`.
@@ -24,7 +24,7 @@ impl Providers {
     /// What the module that a block calls can see.
     pub fn passed_by(&self, file: &File, block: &Block) -> Self {
         let mut passed = self.clone();
-        if let Some(Kind::Object(entries)) = file.attribute(block, "providers").map(|expr| &expr.kind) {
+        if let Some(Node::Object(entries)) = file.attribute(block, "providers").map(|expr| &expr.kind) {
             let renamed = entries
                 .iter()
                 .map(|(inner, outer)| (file.text(inner).to_owned(), self.get(file.text(outer)).clone()));

@@ -6,7 +6,7 @@ use super::module::Module;
 use crate::jobs::Scan;
 use crate::languages::hcl::JOB_RESOURCES;
 use crate::languages::hcl::evaluate::{Evaluator, key_and_value, pairs};
-use crate::languages::hcl::syntax::{Block, Expr, File, Kind};
+use crate::languages::hcl::syntax::{Block, Expr, File, Node};
 use crate::text::limits::Budget;
 use crate::text::{Place, Quoting, Traced};
 
@@ -73,7 +73,7 @@ impl<'a> Uses<'a, '_> {
         let mut pending = vec![(file, expr)];
         while let Some((file, expr)) = pending.pop().filter(|_| self.budget.spend(0)) {
             pending.extend(expr.children().into_iter().map(|child| (file, child)));
-            let Kind::Traversal(parts) = &expr.kind else { continue };
+            let Node::Traversal(parts) = &expr.kind else { continue };
             let (root, name) = (file.text(&parts[0]), file.text(&parts[1]));
             if JOB_RESOURCES.contains(&root)
                 && parts.iter().any(|part| FIXED_SETTINGS.contains(&file.text(part)))

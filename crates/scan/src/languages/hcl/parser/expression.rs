@@ -1,13 +1,13 @@
 //! HCL's expressions. Chains of operators and of conditions are kept flat, so only brackets nest.
 
-use super::{Expr, For, Kind, Parsed, Parser};
+use super::{Expr, For, Node, Parsed, Parser};
 
 /// By rising precedence. An operator comes before any that it starts with.
 const OPERATORS: [&[&str]; 6] =
     [&["||"], &["&&"], &["==", "!="], &["<=", ">=", "<", ">"], &["+", "-"], &["*", "/", "%"]];
 
 impl Parser<'_> {
-    fn since(&self, start: usize, kind: Kind) -> Expr {
+    fn since(&self, start: usize, kind: Node) -> Expr {
         Expr::new(start..self.at, kind)
     }
 
@@ -23,7 +23,7 @@ impl Parser<'_> {
             return Ok(last);
         }
         parts.push(last);
-        Ok(self.since(start, Kind::Conditional(parts.into())))
+        Ok(self.since(start, Node::Conditional(parts.into())))
     }
 
     fn chain(&mut self, level: usize) -> Parsed<Expr> {
@@ -36,7 +36,7 @@ impl Parser<'_> {
         if others.is_empty() {
             return Ok(first);
         }
-        Ok(self.since(first.span().start, Kind::Chain([("", first)].into_iter().chain(others).collect())))
+        Ok(self.since(first.span().start, Node::Chain([("", first)].into_iter().chain(others).collect())))
     }
 
     fn unary(&mut self) -> Parsed<Expr> {
@@ -47,9 +47,9 @@ impl Parser<'_> {
         let operand = self.inside(self.spans_lines, Self::unary)?;
         let end = operand.span().end;
         Ok(match (sign, &operand.kind) {
-            (Some(b'!'), _) => self.since(start, Kind::Not(Box::new(operand))),
-            (_, Kind::Atom) if operand.span().start == start + 1 => Expr::new(start..end, Kind::Atom),
-            _ => self.since(start, Kind::Unknown([operand].into())),
+            (Some(b'!'), _) => self.since(start, Node::Not(Box::new(operand))),
+            (_, Node::Atom) if operand.span().start == start + 1 => Expr::new(start..end, Node::Atom),
+            _ => self.since(start, Node::Unknown([operand].into())),
         })
     }
 
@@ -59,25 +59,25 @@ impl Parser<'_> {
         while !self.peek().starts_with("...") {
             if self.eat(".*") || self.eat("[*]") {
                 is_splat = true;
-                steps.push(self.since(self.at, Kind::Unknown(Box::default())));
+                steps.push(self.since(self.at, Node::Unknown(Box::default())));
             } else if self.eat("[") {
                 steps.push(self.enclosed("]", Self::expression)?);
             } else if !self.eat(".") {
                 break;
             } else if self.digits() > 0 {
                 steps.push(
-                    self.since(self.text[..self.at].trim_end_matches(char::is_numeric).len(), Kind::Atom),
+                    self.since(self.text[..self.at].trim_end_matches(char::is_numeric).len(), Node::Atom),
                 );
             } else {
-                steps.push(Expr::new(self.name()?, Kind::Verbatim));
+                steps.push(Expr::new(self.name()?, Node::Verbatim));
             }
             end = self.at;
         }
         if steps.is_empty() {
             return Ok(root);
         }
-        let whole = Expr::new(start..end, Kind::Traversal([root].into_iter().chain(steps).collect()));
-        Ok(if is_splat { Expr::new(start..end, Kind::Unknown([whole].into())) } else { whole })
+        let whole = Expr::new(start..end, Node::Traversal([root].into_iter().chain(steps).collect()));
+        Ok(if is_splat { Expr::new(start..end, Node::Unknown([whole].into())) } else { whole })
     }
 
     fn digits(&mut self) -> usize {
@@ -106,7 +106,7 @@ impl Parser<'_> {
             [b'0'..=b'9', ..] => self.number(),
             _ if self.eat("(") => return self.enclosed(")", Self::expression),
             _ if self.eat("[") => self.enclosed("]", |parser| {
-                if parser.starts_for() { parser.for_each(false) } else { parser.items("]").map(Kind::List) }
+                if parser.starts_for() { parser.for_each(false) } else { parser.items("]").map(Node::List) }
             })?,
             _ if self.eat("{") => {
                 self.enclosed(
@@ -120,7 +120,7 @@ impl Parser<'_> {
         Ok(self.since(start, kind))
     }
 
-    fn number(&mut self) -> Kind {
+    fn number(&mut self) -> Node {
         self.digits();
         for marks in [&["."][..], &["e", "E", "e+", "E+", "e-", "E-"]] {
             let has_digits = |mark: &&&str| {
@@ -131,7 +131,7 @@ impl Parser<'_> {
             self.at += marks.iter().find(has_digits).map_or(0, |mark| mark.len());
             self.digits();
         }
-        Kind::Atom
+        Node::Atom
     }
 
     fn named(&mut self) -> Parsed<Expr> {
@@ -141,12 +141,12 @@ impl Parser<'_> {
         }
         if self.eat("(") {
             let arguments = self.enclosed(")", |parser| parser.items(")"))?;
-            return Ok(self.since(name.start, Kind::Call(arguments)));
+            return Ok(self.since(name.start, Node::Call(arguments)));
         }
         let kind = match &self.text[name.clone()] {
-            "true" | "false" => Kind::Atom,
-            "null" => Kind::Null,
-            _ => Kind::Variable,
+            "true" | "false" => Node::Atom,
+            "null" => Node::Null,
+            _ => Node::Variable,
         };
         Ok(Expr::new(name, kind))
     }
@@ -156,7 +156,7 @@ impl Parser<'_> {
         while !self.peek().starts_with(closer) {
             let item = self.expression()?;
             items.push(if self.eat("...") {
-                Expr::new(item.span(), Kind::Spread(Box::new(item)))
+                Expr::new(item.span(), Node::Spread(Box::new(item)))
             } else {
                 item
             });
@@ -167,19 +167,19 @@ impl Parser<'_> {
         Ok(items.into())
     }
 
-    fn object(&mut self) -> Parsed<Kind> {
+    fn object(&mut self) -> Parsed<Node> {
         let mut entries = Vec::new();
         self.spans_lines = false;
         loop {
             self.skip(true);
             if self.is_at_line_end() {
-                return Ok(Kind::Object(entries.into()));
+                return Ok(Node::Object(entries.into()));
             }
             let (start, mut key) = (self.at, self.expression()?);
             let is_bare =
                 key.span().start == start && self.text[start..].starts_with(|c: char| !c.is_ascii_digit());
-            if is_bare && matches!(key.kind, Kind::Variable | Kind::Atom | Kind::Null) {
-                key.kind = Kind::Verbatim;
+            if is_bare && matches!(key.kind, Node::Variable | Node::Atom | Node::Null) {
+                key.kind = Node::Verbatim;
             }
             if !self.eat(":") {
                 self.expect("=")?;
@@ -206,7 +206,7 @@ impl Parser<'_> {
         if self.eat_word("in") { Ok((key, value, self.expression()?)) } else { self.fail("expected `in`") }
     }
 
-    fn for_each(&mut self, makes_object: bool) -> Parsed<Kind> {
+    fn for_each(&mut self, makes_object: bool) -> Parsed<Node> {
         let (start, (key_name, value_name, collection)) = (self.at, self.for_head()?);
         self.expect(":")?;
         let key = makes_object
@@ -214,7 +214,7 @@ impl Parser<'_> {
             .transpose()?;
         let (value, groups) = (self.expression()?, self.eat("..."));
         let condition = self.eat_word("if").then(|| self.expression()).transpose()?;
-        let each = Kind::For(Box::new(For {
+        let each = Node::For(Box::new(For {
             is_block: false,
             key_name,
             value_name,
@@ -223,6 +223,6 @@ impl Parser<'_> {
             value,
             condition,
         }));
-        Ok(if groups { Kind::Unknown([self.since(start, each)].into()) } else { each })
+        Ok(if groups { Node::Unknown([self.since(start, each)].into()) } else { each })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Block, Entries, Expr, File, Kind, Parsed, Parser, Refusal};
+use super::{Block, Entries, Expr, File, Node, Parsed, Parser, Refusal};
 use crate::languages::hcl::{JOB_RESOURCES, is_variables_file};
 use crate::languages::yaml;
 use crate::languages::yaml::Template;
@@ -79,25 +79,25 @@ fn convert(data: &Data, key: &Traced, strings: Strings) -> Expr {
             [block @ Data::Map(_)] if strings == Strings::JobTemplates => {
                 return convert(block, key, strings);
             }
-            _ => Kind::List(items.iter().map(|item| convert(item, key, strings)).collect()),
+            _ => Node::List(items.iter().map(|item| convert(item, key, strings)).collect()),
         },
-        Data::Map(_) => Kind::Object(entries(data, |_| strings)),
-        Data::Null => Kind::Null,
-        Data::Unknown => Kind::Unknown(Box::default()),
+        Data::Map(_) => Node::Object(entries(data, |_| strings)),
+        Data::Null => Node::Null,
+        Data::Unknown => Node::Unknown(Box::default()),
     };
     Expr::new(key.place().map_or(0..0, |place| place.span), kind)
 }
 
 fn string(text: &Traced, strings: Strings) -> Expr {
-    let Some(place) = text.place() else { return Expr::new(0..0, Kind::Verbatim) };
+    let Some(place) = text.place() else { return Expr::new(0..0, Node::Verbatim) };
     let is_code = strings == Strings::Expressions
         || strings != Strings::Literal && (text.contains("${") || text.contains("%{"));
-    let unknown = || Expr::new(place.span.clone(), Kind::Unknown(Box::default()));
+    let unknown = || Expr::new(place.span.clone(), Node::Unknown(Box::default()));
     let mut parser = Parser::new(&place.source, place.span.clone());
     let kind = match (is_code, place.text() == text.as_str()) {
-        _ if text.pieces()[0].quoting == Quoting::Plain => Kind::Atom,
-        (false, true) => Kind::Verbatim,
-        (false, false) => Kind::Decoded(Box::new(text.clone())),
+        _ if text.pieces()[0].quoting == Quoting::Plain => Node::Atom,
+        (false, true) => Node::Verbatim,
+        (false, false) => Node::Decoded(Box::new(text.clone())),
         (true, true) if strings == Strings::Expressions => {
             return parser.expression().unwrap_or_else(|_| unknown());
         }

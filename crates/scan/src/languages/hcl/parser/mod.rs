@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use cronvoy_core::schedule::Span;
 
-use super::syntax::{Block, Entries, Expr, File, For, Kind};
+use super::syntax::{Block, Entries, Expr, File, For, Node};
 use crate::text::limits::{Limit, MAX_DEPTH};
 use crate::text::{Place, Source};
 
@@ -147,7 +147,7 @@ impl<'a> Parser<'a> {
             }
             let word = self.name()?;
             if self.eat("=") {
-                body.attributes.push((Expr::new(word, Kind::Verbatim), self.expression()?));
+                body.attributes.push((Expr::new(word, Node::Verbatim), self.expression()?));
             } else {
                 body.blocks.push(self.block(word)?);
             }
@@ -188,29 +188,29 @@ impl<'a> Parser<'a> {
         for Nested { word, labels, body, .. } in blocks {
             attributes.push(match labels.first().filter(|_| &self.text[word.clone()] == "dynamic") {
                 Some(label) => (
-                    Expr::new(label.clone(), Kind::Verbatim),
+                    Expr::new(label.clone(), Node::Verbatim),
                     Expr::new(word, self.dynamic(label.clone(), body)),
                 ),
                 None => (
-                    Expr::new(word.clone(), Kind::Verbatim),
-                    Expr::new(word, Kind::Object(self.entries(body))),
+                    Expr::new(word.clone(), Node::Verbatim),
+                    Expr::new(word, Node::Object(self.entries(body))),
                 ),
             });
         }
         attributes.into()
     }
 
-    fn dynamic(&self, label: Span, body: Body) -> Kind {
+    fn dynamic(&self, label: Span, body: Body) -> Node {
         let mut entries = self.entries(body).into_vec();
         let mut take = |name: &str| {
             Some(entries.swap_remove(entries.iter().position(|(key, _)| &self.text[key.span()] == name)?).1)
         };
         let value_name = self.text[take("iterator").map_or(label.clone(), |name| name.span())].to_owned();
         let Some((collection, value)) = take("for_each").zip(take("content")) else {
-            return Kind::Unknown(Box::default());
+            return Node::Unknown(Box::default());
         };
         let each =
             For { is_block: true, key_name: None, value_name, collection, key: None, value, condition: None };
-        Kind::First(Box::new(Expr::new(label, Kind::For(Box::new(each)))))
+        Node::First(Box::new(Expr::new(label, Node::For(Box::new(each)))))
     }
 }

@@ -2,7 +2,7 @@
 
 use cronvoy_core::schedule::Span;
 
-use super::{Expr, Kind, Parsed, Parser};
+use super::{Expr, Node, Parsed, Parser};
 use crate::text::{Place, Traced};
 
 #[derive(Default)]
@@ -14,15 +14,15 @@ struct Template {
 
 impl Template {
     fn push_text(&mut self, span: Span) {
-        self.parts.extend((!span.is_empty()).then(|| Expr::new(span, Kind::Verbatim)));
+        self.parts.extend((!span.is_empty()).then(|| Expr::new(span, Node::Verbatim)));
     }
 
     fn finish(mut self, span: Span) -> Expr {
         match self.parts[..] {
-            _ if self.is_unknown => Expr::new(span, Kind::Unknown(self.parts.into())),
-            [] => Expr::new(span.start..span.start, Kind::Verbatim),
+            _ if self.is_unknown => Expr::new(span, Node::Unknown(self.parts.into())),
+            [] => Expr::new(span.start..span.start, Node::Verbatim),
             [_] => self.parts.remove(0),
-            _ => Expr::new(span, Kind::Template(self.parts.into())),
+            _ => Expr::new(span, Node::Template(self.parts.into())),
         }
     }
 }
@@ -79,7 +79,7 @@ impl Parser<'_> {
         if !is_directive || self.eat_word("if") {
             // Wrapped, so that a string inside is not taken for the template's own text.
             let inner = self.expression()?;
-            template.parts.push(Expr::new(inner.span(), Kind::Template([inner].into())));
+            template.parts.push(Expr::new(inner.span(), Node::Template([inner].into())));
         } else if self.eat_word("for") {
             template.parts.push(self.for_head()?.2);
         } else {
@@ -109,7 +109,7 @@ impl Parser<'_> {
         self.at = span.end;
         Ok(Expr::new(
             span.clone(),
-            Kind::Decoded(Box::new(Traced::derived(character, Some(Place::new(self.source, span))))),
+            Node::Decoded(Box::new(Traced::derived(character, Some(Place::new(self.source, span))))),
         ))
     }
 
@@ -147,7 +147,7 @@ impl Parser<'_> {
 
         for index in line_starts.into_iter().filter(|_| is_indented && indent > 0) {
             let span = template.parts[index].span();
-            template.parts[index] = Expr::new(span.start + indent..span.end, Kind::Verbatim);
+            template.parts[index] = Expr::new(span.start + indent..span.end, Node::Verbatim);
         }
         Ok(template.finish(start..self.at))
     }
