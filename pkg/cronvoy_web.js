@@ -349,17 +349,17 @@ function __wbg_get_imports() {
         }, arguments); },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
             // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref], shim_idx: 25, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
-            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h25303b5c1e8ce96f);
+            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__hce57b6a99a4c2e2e);
             return ret;
         },
         __wbindgen_generic_0000000000000002: function(arg0, arg1) {
             // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Ref(NamedExternref("Event"))], shim_idx: 32, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
-            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures________invoke__h259b09558b4b350b);
+            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures________invoke__h6f4c065f71fb62fb);
             return ret;
         },
         __wbindgen_generic_0000000000000003: function(arg0, arg1) {
             // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [], shim_idx: 15, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
-            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h1a4dd8042151a974);
+            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h2111d0a99e91fe61);
             return ret;
         },
         __wbindgen_generic_0000000000000004: function(arg0) {
@@ -387,16 +387,16 @@ function __wbg_get_imports() {
     };
 }
 
-function wasm_bindgen__convert__closures_____invoke__h1a4dd8042151a974(arg0, arg1) {
-    wasm.wasm_bindgen__convert__closures_____invoke__h1a4dd8042151a974(arg0, arg1);
+function wasm_bindgen__convert__closures_____invoke__h2111d0a99e91fe61(arg0, arg1) {
+    wasm.wasm_bindgen__convert__closures_____invoke__h2111d0a99e91fe61(arg0, arg1);
 }
 
-function wasm_bindgen__convert__closures_____invoke__h25303b5c1e8ce96f(arg0, arg1, arg2) {
-    wasm.wasm_bindgen__convert__closures_____invoke__h25303b5c1e8ce96f(arg0, arg1, arg2);
+function wasm_bindgen__convert__closures_____invoke__hce57b6a99a4c2e2e(arg0, arg1, arg2) {
+    wasm.wasm_bindgen__convert__closures_____invoke__hce57b6a99a4c2e2e(arg0, arg1, arg2);
 }
 
-function wasm_bindgen__convert__closures________invoke__h259b09558b4b350b(arg0, arg1, arg2) {
-    wasm.wasm_bindgen__convert__closures________invoke__h259b09558b4b350b(arg0, arg1, arg2);
+function wasm_bindgen__convert__closures________invoke__h6f4c065f71fb62fb(arg0, arg1, arg2) {
+    wasm.wasm_bindgen__convert__closures________invoke__h6f4c065f71fb62fb(arg0, arg1, arg2);
 }
 
 

@@ -50,7 +50,7 @@ pub struct Comparison {
 ///
 /// ```
 /// use cronvoy_core::job::{Field, Job, Target, compare::compare};
-/// use crate::schedule::Service;
+/// use cronvoy_core::Service;
 ///
 /// let job = |schedule, zone| Job { target: Target::Http, ..Job::bare(schedule, zone, Service::Scheduler) };
 /// let (wanted, found) = (job("0 9 * * MON", Some("Europe/Berlin")), job("every monday 09:00", None));
