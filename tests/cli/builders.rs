@@ -235,3 +235,12 @@ fn a_placeholder_in_a_quoted_table_name_is_found() {
         .cronvoy("bq query q --schedule daily", &["--sql", "SELECT * FROM `{{ project }}.d.t`"]);
     assert!(ran.err.contains("unrendered-template"), "{ran:#?}");
 }
+
+#[test]
+fn an_empty_id_is_refused_by_name() {
+    let command =
+        "scheduler workflow a --schedule hourly --location us-east1 --project p --service-account a@p";
+    for flag in ["--region=", "--workflow="] {
+        Sandbox::new().cronvoy(command, &[flag]).fails(1, "cannot be empty");
+    }
+}

@@ -41,6 +41,9 @@ pub(super) fn aim(form: &Form, job: &mut Job) -> Result<(), Refusal> {
 
 /// A value that goes into an address, where other characters would change what is called.
 fn path_part(value: &Value<Text>, field: Field) -> Result<Text, Refusal> {
+    if value.is_absent() {
+        return refuse(field, "an id cannot be empty", "");
+    }
     let value = value.given().cloned().unwrap_or_else(Text::unknown);
     let literals =
         value.parts().filter_map(|part| if let Part::Literal(text) = part { Some(text) } else { None });
