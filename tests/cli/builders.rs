@@ -243,4 +243,19 @@ fn an_empty_id_is_refused_by_name() {
     for flag in ["--region=", "--workflow="] {
         Sandbox::new().cronvoy(command, &[flag]).fails(1, "cannot be empty");
     }
+    let command = "scheduler http a --schedule hourly --location us-east1 --uri https://example.com";
+    Sandbox::new().cronvoy(command, &["--oidc-service-account-email="]).fails(1, "account is empty");
+}
+
+#[test]
+fn a_form_refuses_what_the_command_line_would() {
+    use cronvoy_core::{Builder, Form, build};
+    let form = Form::new(Builder::Query, "q").with("schedule", "every day 06:03").with("sql", "CALL d.p()");
+    let text =
+        |flag, value: &str| build(&form.clone().with(flag, value), crate::support::NOW.parse().unwrap()).text;
+    assert!(text("project", "mine").unwrap().contains("--project_id=mine"));
+    assert_eq!(
+        [text("timezone", "UTC"), text("split", "false"), text("as", "terrafrom")],
+        [None, None, None]
+    );
 }

@@ -42,6 +42,7 @@ fn refuses_a_wrong_setting_with_the_cause() {
         ("[policy]\ntime-zones = [\"Paris\"]", "not a time zone"),
         ("[policy]\nminimum-interval = \"15\"", "has no unit"),
         ("exclude = \"a\"", "expected a sequence"),
+        ("[rules]\nwrapped-range = false", "\"note\" or \"off\""),
         ("exclude = [", "line 1"),
     ];
     for (config, cause) in table {

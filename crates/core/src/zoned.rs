@@ -43,8 +43,8 @@ impl Schedule {
         Ok(Self { zone: Zone::get(name).ok_or_else(|| UnknownZone(name.into()))?, ..self })
     }
 
-    /// The runs strictly after a time, with the zone's offset, up to the year 9999. An interval such as
-    /// `every 5 minutes` is counted from that time.
+    /// The runs strictly after a time, with the zone's offset. The time is to be in the years 1970 to 9999.
+    /// An interval such as `every 5 minutes` is counted from that time.
     ///
     /// ```
     /// let schedule = "30 2 * * *".parse::<cronvoy_core::Schedule>()?.in_zone("America/New_York")?;

@@ -121,9 +121,13 @@ impl Form {
         Self { kind, name: name.into(), values: Vec::new(), file: None }
     }
 
-    /// Sets a flag, in place of any earlier value.
+    /// Sets a flag, by its name without dashes or by an alias. A switch takes the empty value. The value
+    /// replaces any earlier one, unless the flag is one that repeats.
     pub fn with(mut self, flag: &'static str, value: impl Into<Text>) -> Self {
-        self.values.retain(|(name, _)| *name != flag);
+        let known = self.kind.flags().find(|known| known.name == flag || known.aliases.contains(&flag));
+        let flag = known.map_or(flag, |known| known.name);
+        self.values
+            .retain(|(name, _)| *name != flag || known.is_some_and(|known| known.input == Input::Repeated));
         self.values.push((flag, value.into()));
         self
     }
@@ -163,6 +167,7 @@ impl Form {
         if self.name.shown().trim().is_empty() {
             return refuse(Field::Name, "the job needs a name", "");
         }
+        self.values.iter().try_for_each(|(name, value)| self.check_value(name, value))?;
         let is_missing = |flag: &&Flag| {
             flag.prominence == Prominence::Required
                 && self.raw(flag.name).is_none_or(|value| value.trim().is_empty())
@@ -175,6 +180,27 @@ impl Form {
             ),
             None => Ok(()),
         }
+    }
+
+    fn check_value(&self, name: &str, value: &Text) -> Result<(), Refusal> {
+        let Some(flag) = self.kind.flag(name) else {
+            return refuse(Field::Target, format!("`{}` has no flag `{name}`", self.kind.subcommand()), "");
+        };
+        // Left out, as by a variable that is not set, these would change who runs the job, or where.
+        let is_vital =
+            matches!(flag.field, Field::OidcAccount | Field::OauthAccount | Field::Account | Field::Project);
+        let cause = match (flag.input, value.literal().map(str::trim)) {
+            (_, Some("")) if is_vital => format!("the {} is empty", flag.field.label()),
+            (_, Some("") | None) => return Ok(()),
+            (Input::Switch, _) => format!("`{name}` is a switch, and takes no value"),
+            (Input::Choice(words), Some(word))
+                if !words.iter().any(|known| known.to_lowercase() == word || *known == word) =>
+            {
+                format!("`{name}` is one of {}", words.join(", "))
+            }
+            _ => return Ok(()),
+        };
+        refuse(flag.field, cause, "")
     }
 
     fn marked(&self, value: Text, takes_variables: bool) -> Text {
@@ -272,7 +298,9 @@ impl Form {
                     return Ok(Value::Unresolved);
                 }
                 let pair = match field {
-                    _ if key.trim().is_empty() => Err(format!("each pair is written `KEY{link}VALUE`")),
+                    _ if key.trim().is_empty() => {
+                        Err(format!("each of the {} is written `KEY{link}VALUE`", field.label()))
+                    }
                     Field::Headers => header(
                         key.trim(),
                         self.marked(argument.piece(value.trim_matches([' ', '\t'])), true),

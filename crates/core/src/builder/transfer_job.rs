@@ -89,11 +89,7 @@ fn read_copy(form: &Form, job: &mut Job) -> Result<(), Refusal> {
     let (written, dataset) = split_project(&form.line("source-dataset").given().cloned().unwrap_or_default());
     let given = form.line("source-project");
     if written.text().zip(given.text()).is_some_and(|(written, given)| written != given) {
-        return refuse(
-            Field::Params,
-            "the source dataset names another project than the one given for it",
-            "",
-        );
+        return refuse(Field::Params, "the source dataset is not in the source project", "");
     }
     let Some(project) = written.given().or(given.given()).or(job.project.given()) else {
         return refuse(

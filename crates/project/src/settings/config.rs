@@ -31,7 +31,7 @@ struct Written {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(variant_identifier, rename_all = "lowercase", expecting = r#""error", "warning", "note" or "off""#)]
 enum Level {
     Error,
     Warning,

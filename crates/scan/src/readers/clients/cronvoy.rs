@@ -46,7 +46,10 @@ pub fn read(arguments: &[Argument], invocation: &Invocation, scan: &mut Scan) ->
             continue;
         };
         let is_bare = flag.input == Input::Switch || flag.name == "approximate" && value.as_str() == "true";
-        form.values.push((flag.name, if is_bare { Text::default() } else { text_of(flag.field, value) }));
+        let text = text_of(flag.field, value);
+        let text =
+            if matches!(flag.input, Input::Choice(_)) { text.map_literals(str::to_lowercase) } else { text };
+        form.values.push((flag.name, if is_bare { Text::default() } else { text }));
         written.extend((!is_bare).then_some((flag.field, value)));
     }
     if kind.flag("sql").is_some() && !form.has("sql") && !form.has("sql-file") {
