@@ -301,7 +301,7 @@ fn diff_finds_a_dropped_zone_and_nothing_else() {
     );
     assert_eq!(
         ran.out,
-        "differs        sync  deploy.sh:1\n               time zone: `Europe/Berlin` here, `Etc/UTC` deployed\n"
+        "differs          sync  deploy.sh:1\n                 time zone: `Europe/Berlin` here, `Etc/UTC` deployed\n"
     );
 }
 

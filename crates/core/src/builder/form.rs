@@ -274,6 +274,7 @@ impl Form {
     pub(super) fn decoded<'a>(&'a self, body: &'a [u8]) -> &'a str {
         self.file
             .as_ref()
+            .filter(|file| file.bytes == body)
             .map_or(str::from_utf8(body).unwrap_or_default().trim_start_matches('\u{feff}'), |file| {
                 &file.text
             })
