@@ -267,7 +267,8 @@ impl<'a> Make<'a> {
         let arguments = if arguments.is_empty() { scope.arguments } else { &arguments };
         let expanded = self.expand(value, Scope { arguments, ..scope }, active);
         active.pop();
-        Some(expanded.through(&text.place_of(text.span_of(name))?))
+        let place = text.place_of(text.span_of(name))?;
+        self.budget.spend(expanded.weight()).then(|| expanded.through(&place))
     }
 }
 

@@ -73,7 +73,7 @@ pub struct Walk<'a> {
     /// The modules being instantiated, outermost first.
     pub stack: Vec<&'a Path>,
     pub environment: Option<Arc<Source>>,
-    /// Whether to find what else uses each value, which only a fix needs to know.
+    /// Whether to find what else uses each value, which only a fix needs to know, instead of the jobs.
     pub finds_uses: bool,
 }
 
@@ -103,10 +103,13 @@ impl<'a> Walk<'a> {
             .of_kind("provider")
             .for_each(|(file, block)| instance.providers.configure(file, block, &mut evaluator));
         let instance = &instance;
+        let mut jobs: Vec<_> =
+            module.blocks.iter().filter(|(_, block)| JOB_RESOURCES.contains(&block.kind)).collect();
         if self.finds_uses {
             self.find_uses(module, &mut evaluator);
+            jobs.clear();
         }
-        for &(file, block) in module.blocks.iter().filter(|(_, block)| JOB_RESOURCES.contains(&block.kind)) {
+        for &(file, block) in jobs {
             let layers = module.layers(file, block);
             self.each_instance(&mut evaluator, &layers, instance, |walk, evaluator, instance| {
                 walk.resource(evaluator, &layers, instance);
