@@ -67,9 +67,9 @@ fn lint_deployed(jobs: &[Deployed], settings: &Settings, now: DateTime<Utc>) -> 
     });
     let checked = jobs.iter().filter(|deployed| deployed.job.schedule.given().is_some()).count();
     let mut report = Report { diagnostics: diagnostics.collect(), checked, ..Report::default() };
-    jobs.iter()
-        .filter(|_| !report.diagnostics.is_empty())
-        .for_each(|deployed| report.secrets.add_job(&deployed.job));
+    if !report.diagnostics.is_empty() {
+        jobs.iter().for_each(|deployed| report.secrets.add_job(&deployed.job));
+    }
     report
 }
 

@@ -130,10 +130,19 @@ impl Rule {
     /// Whether it is only about how a schedule or zone is written, so that respelling that settles the matter.
     pub fn is_about_spelling(self) -> bool {
         use Rule::*;
-        matches!(
-            self,
-            WrongFormat | GoogleGrammar | ForeignCron | WrappedRange | SpaceInList | StrayCharacter
-        ) || matches!(self, OversizeStep | UndocumentedForm | ZoneInSchedule | UtcOnly)
+        [
+            WrongFormat,
+            GoogleGrammar,
+            ForeignCron,
+            WrappedRange,
+            SpaceInList,
+            StrayCharacter,
+            OversizeStep,
+            UndocumentedForm,
+            ZoneInSchedule,
+            UtcOnly,
+        ]
+        .contains(&self)
     }
 }
 

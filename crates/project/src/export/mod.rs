@@ -96,17 +96,11 @@ impl Export {
         let defined: Vec<&Found> = defined.into_iter().filter(is_new).collect();
         let are_all_transfers = defined.iter().all(|found| found.job.is_transfer());
         for (found, name) in defined.iter().zip(migrate::names(&defined, &scan.secrets)) {
-            let job = placed(found.job.clone(), options.scope, are_all_transfers);
-            self.add_found(
-                found,
-                if matches!(job.service, Service::AppEngine | Service::Crontab) {
-                    Job { name: name.as_str().into(), ..job }
-                } else {
-                    job
-                },
-                options,
-                now,
-            )?;
+            let mut job = placed(found.job.clone(), options.scope, are_all_transfers);
+            if matches!(job.service, Service::AppEngine | Service::Crontab) {
+                job.name = name.as_str().into();
+            }
+            self.add_found(found, job, options, now)?;
         }
 
         let by_name: HashMap<_, _> =

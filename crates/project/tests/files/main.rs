@@ -35,7 +35,7 @@ fn now() -> chrono::DateTime<chrono::Utc> {
 }
 
 fn scan(name: &str, text: &str) -> cronvoy_scan::Scan {
-    cronvoy_scan::scan_text(name, text, now())
+    Unit::of_text(name, text).map(|unit| unit.scan(now()).as_written()).unwrap_or_default()
 }
 
 fn with_linter<T>(work: impl FnOnce(Linter) -> T) -> T {
