@@ -26,7 +26,7 @@ fn comparable_runs((text, (zone, after)): &Case) -> Vec<i64> {
     let mut until = i64::MAX;
     if let Schedule::Window(window) = parsed.schedule {
         let first_day = zone.at(*after).wall() / DAY - 1;
-        let opens = |day: i64| zone.first_instant_at(day * DAY + i64::from(window.start) * 60);
+        let opens = |day: i64| zone.first_instant_at(day * DAY + i64::from(window.opens_at()) * 60);
         let stretched = (first_day..first_day + 40)
             .find(|day| opens(day + 1) - opens(*day) > DAY && opens(day + 1) > *after);
         until = stretched.map_or(until, |day| opens(day) + DAY);

@@ -12,7 +12,7 @@ use maud::html;
 use wasm_bindgen::JsValue;
 
 use crate::address::Address;
-use crate::draft::Draft;
+use crate::forms::Forms;
 use crate::link::Link;
 use crate::view::{editor, findings, form, pictures, report};
 use crate::zone_picker::ZonePicker;
@@ -23,7 +23,7 @@ const MANY_RUNS: usize = 25;
 
 pub struct App {
     pub link: Link,
-    pub draft: Draft,
+    pub forms: Forms,
     pub built: Built,
     pub report: Explanation,
     pub picker: ZonePicker,
@@ -55,7 +55,7 @@ impl App {
         dom::draw("tz-release", html! { (Zone::data_release()) });
         let mut app = Self {
             link: Link::default(),
-            draft: Draft::new(),
+            forms: Forms::new(),
             built: Built::default(),
             report: Explanation::default(),
             picker: ZonePicker::default(),
@@ -113,8 +113,8 @@ impl App {
 
     fn show(&mut self, link: Link) {
         let is_for_bigquery = link.service.is_utc_only();
-        if link.service != self.link.service && is_for_bigquery == self.draft.kind.is_scheduler() {
-            self.draft.choose(if is_for_bigquery { Builder::Query } else { Builder::Http });
+        if link.service != self.link.service && is_for_bigquery == self.forms.kind.is_scheduler() {
+            self.forms.choose(if is_for_bigquery { Builder::Query } else { Builder::Http });
             self.draw_form();
         }
         dom::control("schedule").set_value(&link.schedule);
@@ -228,25 +228,25 @@ impl App {
 
     /// Replaces the form's inputs, so it is not for use while one of them is being typed in.
     pub fn draw_form(&self) {
-        dom::input(&form::kind_id(self.draft.kind)).set_checked(true);
-        dom::element("outputs").set_inner_html(&form::outputs(&self.draft).into_string());
-        dom::element("settings").set_inner_html(&form::settings(&self.draft).into_string());
+        dom::input(&form::kind_id(self.forms.kind)).set_checked(true);
+        dom::element("outputs").set_inner_html(&form::outputs(&self.forms).into_string());
+        dom::element("settings").set_inner_html(&form::settings(&self.forms).into_string());
     }
 
     pub fn draw_command(&mut self) {
-        self.built = builder::build(&self.draft.form(&self.link), now());
-        for flag in self.draft.flags() {
+        self.built = builder::build(&self.forms.form(&self.link), now());
+        for flag in self.forms.flags() {
             let is_here = |finding: &&Finding| {
-                self.draft.flag_for(finding.field).is_some_and(|place| place.name == flag.name)
+                self.forms.flag_for(finding.field).is_some_and(|place| place.name == flag.name)
             };
             let here: Vec<&Finding> = self.built.findings.iter().filter(is_here).collect();
             let is_invalid = here.iter().any(|finding| finding.is_error());
             dom::set(&dom::element(&form::id(flag)), "aria-invalid", is_invalid.then_some("true"));
-            let markup = html! { @for finding in here { (findings::in_form(finding, &self.draft)) } };
+            let markup = html! { @for finding in here { (findings::in_form(finding, &self.forms)) } };
             dom::element(&form::findings_id(flag)).set_inner_html(&markup.into_string());
         }
-        dom::draw("command", view::command::text(&self.built, &self.draft));
-        dom::draw("summary", view::command::summary(&self.built, &self.draft, &self.report.findings));
+        dom::draw("command", view::command::text(&self.built, &self.forms));
+        dom::draw("summary", view::command::summary(&self.built, &self.forms, &self.report.findings));
         dom::toggle("copy-command", "disabled", self.built.text.is_none());
     }
 

@@ -15,7 +15,7 @@ use web_sys::{Element, Event, HtmlInputElement, KeyboardEvent};
 use crate::address::Address;
 use crate::app::App;
 use crate::dom::Control;
-use crate::draft::Output;
+use crate::forms::Output;
 use crate::view::form;
 use crate::{app, dom, examples};
 
@@ -82,9 +82,9 @@ fn value_of(target: &Element) -> String {
 }
 
 fn on_input(app: &mut App, _: &Event, target: &Element) {
-    if let Some(flag) = target.get_attribute("data-flag").and_then(|name| app.draft.flag(&name)) {
+    if let Some(flag) = target.get_attribute("data-flag").and_then(|name| app.forms.flag(&name)) {
         let is_off = flag.input == Input::Switch && !target.unchecked_ref::<HtmlInputElement>().checked();
-        app.draft.set(flag, if is_off { String::new() } else { value_of(target) });
+        app.forms.set(flag, if is_off { String::new() } else { value_of(target) });
         app.draw_command();
         after_pause(App::announce_command);
     } else if target.id() == "schedule" {
@@ -103,7 +103,7 @@ fn on_change(app: &mut App, _: &Event, target: &Element) {
         }
         "kind" => {
             let chosen = Builder::ALL.into_iter().find(|kind| kind.subcommand() == value_of(target));
-            app.draft.choose(chosen.unwrap_or(Builder::Http));
+            app.forms.choose(chosen.unwrap_or(Builder::Http));
             redraw_builder(app);
         }
         "output" => choose_output(app, &value_of(target)),
@@ -143,11 +143,11 @@ fn on_click(app: &mut App, _: &Event, target: &Element) {
             app.draw_report();
         }
         "setting" => {
-            let Some(flag) = button.get_attribute("data-name").and_then(|name| app.draft.flag(&name)) else {
+            let Some(flag) = button.get_attribute("data-name").and_then(|name| app.forms.flag(&name)) else {
                 return;
             };
             if button.has_attribute("data-value") {
-                app.draft.set(flag, value);
+                app.forms.set(flag, value);
                 redraw_builder(app);
             }
             if form::is_folded(flag) {
@@ -158,11 +158,11 @@ fn on_click(app: &mut App, _: &Event, target: &Element) {
         "output" => choose_output(app, &value),
         "to-command" => {
             dom::element("builder-title").scroll_into_view();
-            dom::focus(&form::output_id(app.draft.output));
+            dom::focus(&form::output_id(app.forms.output));
         }
         "choice" => {
             if let Some(choice) = app.built.choices.iter().find(|choice| choice.description == value) {
-                app.draft.adopt(&choice.form);
+                app.forms.adopt(&choice.form);
                 redraw_builder(app);
                 dom::focus("copy-command");
             }
@@ -204,8 +204,8 @@ fn on_press(_: &mut App, event: &Event, target: &Element) {
 
 /// A zone or an example is there to be typed over.
 fn on_focus(app: &mut App, _: &Event, target: &Element) {
-    let flag = target.get_attribute("data-flag").and_then(|name| app.draft.flag(&name));
-    if (target.id() == "zone" || flag.is_some_and(|flag| app.draft.holds_example(flag)))
+    let flag = target.get_attribute("data-flag").and_then(|name| app.forms.flag(&name));
+    if (target.id() == "zone" || flag.is_some_and(|flag| app.forms.holds_example(flag)))
         && let Some(input) = target.dyn_ref::<HtmlInputElement>()
     {
         input.select();
@@ -233,8 +233,8 @@ fn set_zone(app: &mut App, zone: String) {
 }
 
 fn choose_output(app: &mut App, id: &str) {
-    app.draft.output = Output::ALL.into_iter().find(|output| output.id() == id).unwrap_or(Output::Command);
-    let tab = dom::input(&form::output_id(app.draft.output));
+    app.forms.output = Output::ALL.into_iter().find(|output| output.id() == id).unwrap_or(Output::Command);
+    let tab = dom::input(&form::output_id(app.forms.output));
     tab.set_checked(true);
     tab.focus().ok();
     app.draw_command();

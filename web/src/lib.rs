@@ -3,9 +3,9 @@
 mod address;
 mod app;
 mod dom;
-mod draft;
 mod events;
 mod examples;
+mod forms;
 mod link;
 mod view;
 mod year;

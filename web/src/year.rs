@@ -38,7 +38,7 @@ fn run_days(timing: Timing<'_>, now: i64) -> impl Iterator<Item = i32> {
         let to_day_end = (day_end - run.timestamp).max(0);
         let jump = match timing.schedule {
             // An interval counts from where the search starts, so that has to be one of its steps.
-            Schedule::Interval(interval) => to_day_end - to_day_end % (i64::from(interval.minutes) * 60),
+            Schedule::Interval(interval) => to_day_end - to_day_end % interval.seconds(),
             _ => to_day_end,
         };
         timing.runs_after(run.timestamp + jump).next()

@@ -149,7 +149,7 @@ fn scheduler_jobs(project: &Value<Text>, location: &str) -> Result<Vec<Deployed>
 /// bq shows that a list goes on only when a page has exactly as many entries as `--max_results`. After a
 /// shorter page it drops the next one without a word, so a short page is asked for again, at its own size.
 pub fn transfers(project: &Value<Text>, location: &str) -> Result<Vec<Deployed>> {
-    let (mut found, mut size, mut token) = (Vec::new(), FIRST_PAGE_SIZE, Value::Absent);
+    let (mut placed, mut size, mut token) = (Vec::new(), FIRST_PAGE_SIZE, Value::Absent);
     loop {
         let mut command = Command::new("bq ls");
         command.switch("transfer_config");
@@ -163,7 +163,7 @@ pub fn transfers(project: &Value<Text>, location: &str) -> Result<Vec<Deployed>>
             size = page.entries.len();
             continue;
         }
-        found.extend(page.jobs()?);
+        placed.extend(page.jobs()?);
         match page.next_token {
             _ if page.is_garbled => {
                 bail!("bq lost a page of the transfers in {location}, so the list would not be whole")
@@ -172,7 +172,7 @@ pub fn transfers(project: &Value<Text>, location: &str) -> Result<Vec<Deployed>>
                 bail!("bq gave the same page of the transfers in {location} twice")
             }
             Some(next) => token = next.as_str().into(),
-            None => return Ok(found),
+            None => return Ok(placed),
         }
     }
 }

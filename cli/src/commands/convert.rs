@@ -67,7 +67,7 @@ pub fn run(args: &Args, now: DateTime<Utc>) -> anyhow::Result<Outcome> {
     let findings = relevant_findings(&context, to);
     terminal::remark(&findings::render(&findings, &job));
     let has_no_result = |finding: &Finding| finding.is_error() || finding.rule == Rule::NeverRuns;
-    let Some(source) = context.timing_or_utc().filter(|_| !findings.iter().any(has_no_result)) else {
+    let (Some(source), false) = (context.timing_or_utc(), findings.iter().any(has_no_result)) else {
         return Ok(Outcome::Failed);
     };
     let to_zone = match &args.to_zone {

@@ -7,7 +7,7 @@ use chrono::{DateTime, Utc};
 use cronvoy_core::schedule::{Service, words};
 use cronvoy_project::deployed::diff::{Matcher, Row, Status};
 use cronvoy_project::deployed::{Deployed, Scope, assign_project, sort_and_dedup};
-use cronvoy_scan::{Action, Found};
+use cronvoy_scan::{Action, PlacedJob};
 
 use super::Outcome;
 use super::sources::{self, Inputs, Places};
@@ -44,7 +44,7 @@ pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
     let here = Inputs { paths: Vec::new(), ..args.inputs.clone() };
     let mut scan = loaded.inputs.unwrap_or(here).open()?.jobs(now).end_state();
     let services = scope.only.map_or(vec![Service::Scheduler, Service::BigQuery], |only| vec![only]);
-    scan.jobs.retain(|found| services.contains(&found.job.service));
+    scan.jobs.retain(|placed| services.contains(&placed.job.service));
     let mut deployed = loaded.deployed.unwrap_or_default();
     assign_project(&mut deployed, scope.project.as_deref());
     let default_project = if scope.location.is_empty() {
@@ -84,8 +84,8 @@ pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
 }
 
 /// Adds the jobs of `--project`, or else of each project that the source means. Gives the default project.
-fn ask(scope: &Scope, found: &[Found], deployed: &mut Vec<Deployed>) -> Result<Option<String>> {
-    let named = found
+fn ask(scope: &Scope, placed: &[PlacedJob], deployed: &mut Vec<Deployed>) -> Result<Option<String>> {
+    let named = placed
         .iter()
         .filter(|each| each.action != Action::Pauses && scope.project.is_none())
         .map(|each| each.job.project.text());

@@ -86,7 +86,7 @@ fn render(report: &Explanation, local_zone: Option<&Zone>) -> String {
 pub fn run_line(listed: &ListedRun, local_zone: Option<&Zone>) -> String {
     let run = listed.run;
     let mut line = format!("{} {}", words::stamp(run), words::offset(run.offset));
-    for zone in [&Zone::utc()].into_iter().filter(|_| run.offset != 0).chain(local_zone) {
+    for zone in (run.offset != 0).then(Zone::utc).iter().chain(local_zone) {
         line += &format!("   {DIM}{} {}{DIM:#}", words::stamp(zone.at(run.timestamp)), zone.name());
     }
     if listed.undocumented {

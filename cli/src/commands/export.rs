@@ -103,8 +103,8 @@ fn report(export: &Export, secrets: &Secrets) {
     }
     export.advice.iter().for_each(|advice| terminal::note(advice));
     terminal::remark(&format!("{} exported.\n", words::count(export.job_count() as u64, "job")));
-    for step in export.next_steps.iter().filter(|_| export.job_count() > 0) {
-        terminal::remark(&format!("{step}\n"));
+    if export.job_count() > 0 {
+        export.next_steps.iter().for_each(|step| terminal::remark(&format!("{step}\n")));
     }
 }
 

@@ -85,9 +85,9 @@ fn print(report: Report, args: &Args) -> Result<Outcome> {
 
 fn summary(report: &Report) -> String {
     let tally = |severity: Severity| {
-        let found =
+        let placed =
             report.diagnostics.iter().filter(|diagnostic| diagnostic.finding.severity == severity).count();
-        (found > 0).then(|| count(found, severity.id()))
+        (placed > 0).then(|| count(placed, severity.id()))
     };
     let tallies: Vec<String> =
         [Severity::Error, Severity::Warning, Severity::Note].into_iter().filter_map(tally).collect();

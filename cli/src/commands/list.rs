@@ -10,7 +10,7 @@ use cronvoy_core::job::{Field, Job, Value};
 use cronvoy_core::rules::Context;
 use cronvoy_core::schedule::{Service, sentence};
 use cronvoy_project::files::shown;
-use cronvoy_scan::{Action, Found};
+use cronvoy_scan::{Action, PlacedJob};
 use serde::Serialize;
 
 use super::Outcome;
@@ -39,7 +39,7 @@ pub struct Args {
 #[derive(Clone, Copy)]
 struct Entry<'a> {
     job: &'a Job,
-    found: Option<&'a Found>,
+    placed: Option<&'a PlacedJob>,
     secrets: &'a Secrets,
 }
 
@@ -69,9 +69,9 @@ pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
     let loaded = args.sources.load_checked()?;
     let scan = loaded.scan(now)?.as_written();
     let secrets = &scan.secrets;
-    let found = scan.jobs.iter().map(|found| Entry { job: &found.job, found: Some(found), secrets });
-    let entries: Vec<_> = found
-        .chain(loaded.deployed().iter().map(|deployed| Entry { job: &deployed.job, found: None, secrets }))
+    let placed = scan.jobs.iter().map(|placed| Entry { job: &placed.job, placed: Some(placed), secrets });
+    let entries: Vec<_> = placed
+        .chain(loaded.deployed().iter().map(|deployed| Entry { job: &deployed.job, placed: None, secrets }))
         .collect();
     print(&entries, args.format, now)?;
     name_skipped(&scan.skipped);
@@ -93,16 +93,16 @@ fn print(entries: &[Entry], format: Format, now: DateTime<Utc>) -> Result<()> {
 }
 
 impl<'a> Entry<'a> {
-    fn is(self, test: impl Fn(&Found) -> bool) -> bool {
-        self.found.is_some_and(test)
+    fn is(self, test: impl Fn(&PlacedJob) -> bool) -> bool {
+        self.placed.is_some_and(test)
     }
 
     fn is_unresolved(self) -> bool {
-        self.found.map_or(self.job.schedule.is_unresolved(), Found::is_unchecked)
+        self.placed.map_or(self.job.schedule.is_unresolved(), PlacedJob::is_unchecked)
     }
 
     fn name(self) -> Option<String> {
-        self.found.map_or(self.job.name.text(), Found::name).map(|name| self.secrets.hide(name))
+        self.placed.map_or(self.job.name.text(), PlacedJob::name).map(|name| self.secrets.hide(name))
     }
 
     fn schedule(self) -> Option<String> {
@@ -111,12 +111,12 @@ impl<'a> Entry<'a> {
 
     fn record(self, now: DateTime<Utc>) -> Record<'a> {
         let literal = self
-            .found
-            .filter(|found| found.job.schedule.text().is_some())
-            .and_then(|found| found.place_of(Field::Schedule, None));
+            .placed
+            .filter(|placed| placed.job.schedule.text().is_some())
+            .and_then(|placed| placed.place_of(Field::Schedule, None));
         Record {
-            file: self.found.map(|found| shown(found.place.path())),
-            line: self.found.map(|found| found.place.start().line),
+            file: self.placed.map(|placed| shown(placed.place.path())),
+            line: self.placed.map(|placed| placed.place.start().line),
             name: self.name(),
             service: self.job.service,
             location: self.job.location.text(),
@@ -130,17 +130,20 @@ impl<'a> Entry<'a> {
             unresolved: self.is_unresolved(),
             schedule_file: literal.as_ref().map(|place| shown(place.path())),
             schedule_line: literal.map(|place| place.start().line),
-            var_file: self.found.and_then(|found| found.environment.as_ref()).map(|file| shown(&file.path)),
+            var_file: self
+                .placed
+                .and_then(|placed| placed.environment.as_ref())
+                .map(|file| shown(&file.path)),
             paused: self.job.paused.is_on(),
-            example: self.is(|found| found.example),
-            update: self.is(|found| found.action != Action::Defines),
-            inactive: self.is(|found| found.inactive),
+            example: self.is(|placed| placed.example),
+            update: self.is(|placed| placed.action != Action::Defines),
+            inactive: self.is(|placed| placed.inactive),
         }
     }
 
     /// The cells that are lined up: line, service, name and schedule.
     fn cells(self) -> [String; 4] {
-        let line = self.found.map(|found| found.place.start().line.to_string()).unwrap_or_default();
+        let line = self.placed.map(|placed| placed.place.start().line.to_string()).unwrap_or_default();
         let schedule = self.schedule().unwrap_or(if self.is_unresolved() { "?" } else { "-" }.into());
         let name = terminal::escaped(self.name().as_deref().unwrap_or("-").trim());
         [line, self.job.service.id().into(), name, one_line(schedule.trim())]
@@ -191,7 +194,7 @@ fn has_error(context: &Context) -> bool {
 
 /// The sentence, unless the service would not run the schedule as cronvoy reads it.
 fn runs(context: &Context) -> Option<String> {
-    context.parsed().filter(|_| !has_error(context)).map(|parsed| sentence::describe(&parsed.schedule))
+    if has_error(context) { None } else { Some(sentence::describe(&context.parsed()?.schedule)) }
 }
 
 fn zone(context: &Context) -> String {
@@ -207,7 +210,7 @@ fn zone(context: &Context) -> String {
 fn table(out: &mut dyn Write, entries: &[Entry], now: DateTime<Utc>) -> io::Result<()> {
     // A job's file or, if it is deployed, its location.
     let group = |entry: &Entry| {
-        entry.found.map(|found| found.place.path().to_owned()).ok_or_else(|| entry.job.location.clone())
+        entry.placed.map(|placed| placed.place.path().to_owned()).ok_or_else(|| entry.job.location.clone())
     };
     for (index, in_file) in entries.chunk_by(|a, b| group(a) == group(b)).enumerate() {
         let heading = one_line(&match group(&in_file[0]) {

@@ -66,7 +66,7 @@ fn describe<'a>(diagnostic: &'a Diagnostic, repeats: &[&Diagnostic], secrets: &S
                 .char_column(place.start().column),
         ),
         Some(place) => {
-            let (start, (line, span)) = (place.start(), excerpt(place, &diagnostic.private, secrets));
+            let (start, (line, span)) = (place.start(), excerpt(place, &diagnostic.secret_parts, secrets));
             let snippet = Snippet::source(line).path(one_line(&shown(place.path()))).line_start(start.line);
             group.element(snippet.annotation(AnnotationKind::Primary.span(span)))
         }
@@ -119,7 +119,7 @@ fn also_at(first: &Diagnostic, repeats: &[&Diagnostic]) -> Option<String> {
 }
 
 /// The first line of a place, cut to a readable length, and the part of that to underline.
-fn excerpt(place: &Place, private: &[Range<usize>], secrets: &Secrets) -> (String, Range<usize>) {
+fn excerpt(place: &Place, secret_parts: &[Range<usize>], secrets: &Secrets) -> (String, Range<usize>) {
     let text = &place.source.text;
     let line = place.source.line_span(place.start().line).unwrap_or(place.span.clone());
     let snap = |at: usize| {
@@ -137,7 +137,7 @@ fn excerpt(place: &Place, private: &[Range<usize>], secrets: &Secrets) -> (Strin
     let searched_start = snap(shown_start.saturating_sub(MAX_LEAD_BYTES));
     let mut redacted =
         secrets.hide_in(Field::Command, &text[searched_start..snap(shown_end + CONTEXT_BYTES)]);
-    for span in private {
+    for span in secret_parts {
         let [from, to] =
             [span.start, span.end].map(|at| at.saturating_sub(searched_start).min(redacted.len()));
         // Marks stay, so that a fault among them can still be seen.

@@ -20,13 +20,13 @@ pub struct Entry<'a> {
 pub fn entries<'a>(scan: &'a Scan, deployed: &'a [Deployed]) -> Vec<Entry<'a>> {
     let shown = |name: Option<&str>| scan.secrets.hide(name.unwrap_or_default());
     let mut seen = HashSet::new();
-    let found = scan
+    let placed = scan
         .jobs
         .iter()
-        .filter(|found| found.action == Action::Defines && seen.insert((found.name(), &found.job)));
-    let found = found.map(|found| Entry {
-        name: shown(found.name().or(found.place.path().file_name().and_then(|name| name.to_str()))),
-        job: &found.job,
+        .filter(|placed| placed.action == Action::Defines && seen.insert((placed.name(), &placed.job)));
+    let placed = placed.map(|placed| Entry {
+        name: shown(placed.name().or(placed.place.path().file_name().and_then(|name| name.to_str()))),
+        job: &placed.job,
         next_run: None,
     });
     let deployed = deployed.iter().map(|each| Entry {
@@ -34,7 +34,7 @@ pub fn entries<'a>(scan: &'a Scan, deployed: &'a [Deployed]) -> Vec<Entry<'a>> {
         job: &each.job,
         next_run: each.next_run.map(|time| time.timestamp()),
     });
-    found.chain(deployed).collect()
+    placed.chain(deployed).collect()
 }
 
 impl Entry<'_> {
@@ -67,12 +67,12 @@ impl Entry<'_> {
         let from = match (timing.schedule, self.next_run) {
             // The service's next run shows where the count stands.
             (Schedule::Interval(interval), Some(next)) => {
-                after - (after - next / 60 * 60).rem_euclid(i64::from(interval.minutes) * 60)
+                after - (after - next / 60 * 60).rem_euclid(interval.seconds())
             }
             (Schedule::Interval(interval), None) => {
                 return Err(format!(
                     "every {}, at times that depend on its creation",
-                    words::minutes(interval.minutes)
+                    words::minutes(interval.seconds() as u64 / 60)
                 ));
             }
             _ => after,

@@ -24,8 +24,8 @@ pub fn shown(path: &Path) -> String {
 }
 
 /// `file:line`
-pub fn source_of(found: &cronvoy_scan::Found) -> String {
-    format!("{}:{}", shown(found.place.path()), found.place.start().line)
+pub fn source_of(placed: &cronvoy_scan::PlacedJob) -> String {
+    format!("{}:{}", shown(placed.place.path()), placed.place.start().line)
 }
 
 pub fn failure(error: &io::Error) -> Unread {

@@ -228,11 +228,8 @@ fn walk(roots: &[&Path], config: &Config, only_terraform: bool) -> Walked {
                     Ok((entry, Some(kind))) if kind.is_file() || kind.is_symlink() => {
                         visit(entry.path(), kind.is_symlink(), &mut buffer)
                     }
-                    Err(error @ ignore::Error::WithPath { path, .. }) => {
-                        let cause = error
-                            .io_error()
-                            .filter(|_| !only_terraform)
-                            .map(|cause| files::failure(&cause.kind().into()));
+                    Err(error @ ignore::Error::WithPath { path, .. }) if !only_terraform => {
+                        let cause = error.io_error().map(|cause| files::failure(&cause.kind().into()));
                         found().units.extend(
                             cause.map(|cause| {
                                 Unit::file(FileKind::Unnamed, Source::without_text(path, cause))

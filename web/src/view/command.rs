@@ -6,13 +6,13 @@ use cronvoy_core::rules::Finding;
 use maud::{Markup, html};
 
 use super::{copyable, findings, form, prose, report, timeline};
-use crate::draft::Draft;
+use crate::forms::Forms;
 
-pub fn text(built: &Built, draft: &Draft) -> Markup {
+pub fn text(built: &Built, forms: &Forms) -> Markup {
     let mut at_fault: Vec<&Flag> = Vec::new();
     for finding in built.findings.iter().filter(|finding| finding.is_error()) {
         at_fault.extend(
-            draft.flag_for(finding.field).filter(|flag| at_fault.iter().all(|seen| seen.name != flag.name)),
+            forms.flag_for(finding.field).filter(|flag| at_fault.iter().all(|seen| seen.name != flag.name)),
         );
     }
     html! {
@@ -32,14 +32,14 @@ fn links(flags: &[&Flag]) -> Markup {
 }
 
 /// Of the findings that belong to no field, those in `shown_above` are repeated only if they stop the command.
-pub fn summary(built: &Built, draft: &Draft, shown_above: &[Finding]) -> Markup {
-    let mut examples = draft.flags();
-    examples.retain(|flag| built.text.is_some() && draft.holds_example(flag));
+pub fn summary(built: &Built, forms: &Forms, shown_above: &[Finding]) -> Markup {
+    let mut examples = forms.flags();
+    examples.retain(|flag| built.text.is_some() && forms.holds_example(flag));
     html! {
         @if !examples.is_empty() { p.examples-left { "Still example values: " (links(&examples)) } }
         @for finding in &built.findings {
-            @if draft.flag_for(finding.field).is_none() && (finding.is_error() || !shown_above.contains(finding)) {
-                (findings::in_form(finding, draft))
+            @if forms.flag_for(finding.field).is_none() && (finding.is_error() || !shown_above.contains(finding)) {
+                (findings::in_form(finding, forms))
             }
         }
         @if !built.choices.is_empty() { h3 { "These would work" } }

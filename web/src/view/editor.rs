@@ -95,7 +95,7 @@ pub fn field_at(fields: &[Span], caret: usize) -> Option<CronField> {
 
 /// A schedule in words shows the fields of its exact equal in cron, if it has one.
 pub fn field_buttons(report: &Explanation, fields: &[Span]) -> Markup {
-    let equal = as_cron(report).filter(|_| fields.is_empty());
+    let equal = if fields.is_empty() { as_cron(report) } else { None };
     let (text, spans) =
         equal.map_or((report.schedule.as_str(), fields.to_vec()), |line| (line, parse::cron_fields(line)));
     html! {

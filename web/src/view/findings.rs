@@ -9,7 +9,7 @@ use cronvoy_core::schedule::words::capitalized;
 use maud::{Markup, html};
 
 use super::{form, prose};
-use crate::draft::{Draft, Output};
+use crate::forms::{Forms, Output};
 
 const TIP: &str = "tip";
 
@@ -29,18 +29,17 @@ pub fn spoken(finding: &Finding, format: Option<Format>) -> String {
 }
 
 pub fn of_schedule(report: &Explanation, unknown_service: Option<&str>) -> Markup {
-    let is_blank = report.schedule.trim().is_empty();
+    let findings = if report.schedule.trim().is_empty() { &[] } else { &report.findings[..] };
     html! {
         @if let Some(name) = unknown_service {
             @let message = format!("the link names the service {}, which this page does not know", words::quoted(name));
             (card("warning", &message, Some(prose(&format!("this is how {} reads it", report.service))), html! {}))
         }
-        @for finding in report.findings.iter().filter(|_| !is_blank) {
+        @for finding in findings {
             @let tone = tone(finding, report.format);
             @if let (TIP, Some(fix)) = (tone, &finding.fix) {
                 @let message = format!("write it this way for {}", report.service);
-                @let caveat = finding.help.as_deref().filter(|help| !help.ends_with(&words::quoted(&fix.value)));
-                (card(tone, &message, caveat.map(prose), fix_button(finding, None)))
+                (card(tone, &message, fix.caveat.as_deref().map(prose), fix_button(finding, None)))
             } @else {
                 (card(tone, &finding.message, help(finding, None), fix_button(finding, None)))
             }
@@ -51,17 +50,17 @@ pub fn of_schedule(report: &Explanation, unknown_service: Option<&str>) -> Marku
     }
 }
 
-pub fn in_form(finding: &Finding, draft: &Draft) -> Markup {
-    let fix = fix_button(finding, Some(draft));
-    card(finding.severity.id(), &finding.message, help(finding, Some(draft)), fix)
+pub fn in_form(finding: &Finding, forms: &Forms) -> Markup {
+    let fix = fix_button(finding, Some(forms));
+    card(finding.severity.id(), &finding.message, help(finding, Some(forms)), fix)
 }
 
 /// What to do, in terms of the page's own controls where it has them.
-fn help(finding: &Finding, draft: Option<&Draft>) -> Option<Markup> {
-    Some(match (finding.remedy, draft) {
-        (Some(Remedy::Give(names)), Some(draft)) if names.iter().any(|name| draft.flag(name).is_some()) => {
+fn help(finding: &Finding, forms: Option<&Forms>) -> Option<Markup> {
+    Some(match (finding.remedy, forms) {
+        (Some(Remedy::Give(names)), Some(forms)) if names.iter().any(|name| forms.flag(name).is_some()) => {
             html! {
-                @for (index, flag) in names.iter().filter_map(|name| draft.flag(name)).enumerate() {
+                @for (index, flag) in names.iter().filter_map(|name| forms.flag(name)).enumerate() {
                     (if index == 0 { "Set " } else { " or " }) (form::link_to(flag))
                 }
             }
@@ -88,9 +87,9 @@ fn card(tone: &str, message: &str, help: Option<Markup>, fix: Markup) -> Markup 
     }
 }
 
-fn fix_button(finding: &Finding, draft: Option<&Draft>) -> Markup {
+fn fix_button(finding: &Finding, forms: Option<&Forms>) -> Markup {
     let Some(fix) = &finding.fix else { return html! {} };
-    let flag = draft.and_then(|draft| draft.flag_for(finding.field));
+    let flag = forms.and_then(|forms| forms.flag_for(finding.field));
     let action = match (finding.field, flag) {
         (Field::Schedule, _) => "schedule",
         (Field::TimeZone, _) => "zone",

@@ -4,7 +4,7 @@ use cronvoy_core::builder::Builder;
 use cronvoy_core::builder::flags::{Flag, Input, Prominence};
 use maud::{Markup, html};
 
-use crate::draft::{Draft, Output};
+use crate::forms::{Forms, Output};
 
 /// A task runs once, so it has no place on a page about a schedule.
 const KINDS: [(&str, &[(Builder, &str)]); 2] = [
@@ -62,33 +62,33 @@ pub fn kinds() -> Markup {
     }
 }
 
-pub fn outputs(draft: &Draft) -> Markup {
+pub fn outputs(forms: &Forms) -> Markup {
     html! {
-        @for output in Output::ALL.into_iter().filter(|output| output.suits(draft.kind)) {
+        @for output in Output::ALL.into_iter().filter(|output| output.suits(forms.kind)) {
             label {
                 input type="radio" name="output" id=(output_id(output)) value=(output.id())
-                    checked[output == draft.output];
+                    checked[output == forms.output];
                 (output.title())
             }
         }
     }
 }
 
-pub fn settings(draft: &Draft) -> Markup {
-    let flags = draft.flags();
+pub fn settings(forms: &Forms) -> Markup {
+    let flags = forms.flags();
     let group = |folded: bool| {
-        html! { div.settings { @for flag in &flags { @if is_folded(flag) == folded { (setting(flag, draft)) } } } }
+        html! { div.settings { @for flag in &flags { @if is_folded(flag) == folded { (setting(flag, forms)) } } } }
     };
     // Nothing that shapes the command starts out of sight.
-    let is_open = flags.iter().any(|flag| is_folded(flag) && !draft.value(flag).is_empty());
+    let is_open = flags.iter().any(|flag| is_folded(flag) && !forms.value(flag).is_empty());
     html! {
         (group(false))
         details #more-settings open[is_open] { summary { "More settings" } (group(true)) }
     }
 }
 
-fn setting(flag: &Flag, draft: &Draft) -> Markup {
-    let (id, value) = (id(flag), draft.value(flag));
+fn setting(flag: &Flag, forms: &Forms) -> Markup {
+    let (id, value) = (id(flag), forms.value(flag));
     let described_by = format!("help-{} {}", flag.name, findings_id(flag));
     let is_wide = matches!(flag.input, Input::Text | Input::Repeated) || flag.example.len() > 20;
     let is_required = flag.prominence == Prominence::Required;
@@ -120,18 +120,18 @@ fn setting(flag: &Flag, draft: &Draft) -> Markup {
                         autocomplete="off" autocapitalize="off" autocorrect="off" spellcheck="false";
                 }
             }
-            small id={ "help-" (flag.name) } { (help(flag, draft)) }
+            small id={ "help-" (flag.name) } { (help(flag, forms)) }
             div id=(findings_id(flag)) {}
         }
     }
 }
 
 /// The flag's help in the form's terms: fields have labels, not flags.
-fn help(flag: &Flag, draft: &Draft) -> String {
+fn help(flag: &Flag, forms: &Forms) -> String {
     let Some((what, default)) = flag.help.split_once(" [default: ") else {
         return flag.help.replace("--time-zone", "a time zone").replace("given one by one", "one a line");
     };
     let default = default.trim_end_matches(']');
-    let other = draft.flag(&default.trim_start_matches('-').to_ascii_lowercase());
+    let other = forms.flag(&default.trim_start_matches('-').to_ascii_lowercase());
     format!("{what}. Default: {}", other.map_or(default, |other| other.label))
 }

@@ -20,7 +20,7 @@ pub fn hours(timing: Timing<'_>, now: i64) -> Markup {
     html! {
         @for part in &calendars {
             @let caption = (calendars.len() > 1).then(|| sentence::describe(&Schedule::Calendars(vec![part.clone()])));
-            (strip(&part.times, caption.as_deref()))
+            (strip(part.times(), caption.as_deref()))
         }
     }
 }

@@ -10,9 +10,12 @@ use crate::schedule::{Schedule, Service, Zone};
 
 /// Only those that keep the days and the gaps, and so are off by no more than the clocks.
 pub(super) fn approximations(form: &Form, zone: &Zone, now: DateTime<Utc>) -> Vec<Choice> {
+    if form.has("approximate") {
+        return Vec::new();
+    }
     let mut choices: Vec<Choice> = Vec::new();
     let mut schedules_offered = Vec::new();
-    for side in ["later", "earlier"].into_iter().filter(|_| !form.has("approximate")) {
+    for side in ["later", "earlier"] {
         let whole = form.clone().with("approximate", side);
         let split = whole.clone().with("split", "");
         let Some((form, built)) = [whole, split]

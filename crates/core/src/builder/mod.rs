@@ -270,9 +270,7 @@ fn conversion_findings(context: &Context<'_>, conversion: &Conversion) -> Vec<Fi
             conversion.lines.len()
         )));
     }
-    if let Some(difference) =
-        conversion.difference.as_ref().filter(|_| conversion.fidelity == Fidelity::Approximate)
-    {
+    if let (Fidelity::Approximate, Some(difference)) = (conversion.fidelity, &conversion.difference) {
         findings.push(warning(format!("this is an approximation: {difference}")));
         // It may also have come closer together than the service allows.
         let too_close = |line: &String| {

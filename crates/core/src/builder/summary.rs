@@ -79,7 +79,7 @@ pub(super) fn of(
     if let Some(conversion) = conversion {
         add_runs(&mut summary, context, conversion);
     }
-    let policy = Policy::of(context.job).filter(|_| form.kind.is_scheduler());
+    let policy = if form.kind.is_scheduler() { Policy::of(context.job) } else { None };
     summary.retries = policy
         .filter(|policy| !policy.starts(Duration::ZERO).is_empty())
         .zip(context.cadence())

@@ -53,8 +53,11 @@ impl<'a> Context<'a> {
         };
         context.zone = match context.zone_setting().or(context.zone_in_text().map(|(name, _)| name)) {
             Some(name) => {
-                let zone =
-                    Zone::get(name).filter(|_| !context.has_two_zones() && !context.refuses_zone(name));
+                let zone = if context.has_two_zones() || context.refuses_zone(name) {
+                    None
+                } else {
+                    Zone::get(name)
+                };
                 context.zone_is_wrong = zone.is_none();
                 zone
             }
@@ -100,7 +103,7 @@ impl<'a> Context<'a> {
 
     /// The same, with UTC standing in for a zone that is not known.
     pub fn timing_or_utc(&self) -> Option<Timing<'_>> {
-        Some(self.parsed().filter(|_| !self.zone_is_wrong)?.timing(self.zone.as_ref().unwrap_or(&UTC)))
+        (!self.zone_is_wrong).then_some(self.parsed()?.timing(self.zone.as_ref().unwrap_or(&UTC)))
     }
 
     pub fn cadence(&self) -> Option<&Cadence> {
@@ -170,11 +173,12 @@ impl<'a> Context<'a> {
         if let Some(fix) = &mut finding.fix {
             fix.time_zone = match self.service {
                 service if service.is_utc_only() => {
-                    self.zone_setting().filter(|_| !self.is_in_utc()).map(|_| "UTC".into())
+                    (self.zone_setting().is_some() && !self.is_in_utc()).then(|| "UTC".into())
                 }
                 _ => parsed.zone.as_ref().and(self.zone.as_ref()).map(|zone| zone.name().into()),
             };
             fix.safe &= fix.time_zone.is_none();
+            fix.caveat = caveat.cloned();
         }
         finding
     }

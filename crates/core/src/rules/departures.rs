@@ -40,7 +40,7 @@ fn meant_by_step(context: &Context<'_>, span: &Span) -> Option<Vec<String>> {
     let (parsed, zone) = (context.parsed()?, context.timing_or_utc()?.zone);
     let count: u32 =
         context.text[span.clone()].split_once('/')?.1.parse().ok().filter(|count| *count < 100_000)?;
-    let times = parsed.schedule.wall_clock().filter(|_| parsed.schedule.is_daily())?.pop()?.times;
+    let times = parsed.schedule.wall_clock()?.pop().filter(|calendar| calendar.days.is_all())?.times;
     let meant = if parsed.field(CronField::Minute)? == *span {
         let [(first, last)] = bits::stretches(times.hours()).collect::<Vec<_>>()[..] else {
             return None;

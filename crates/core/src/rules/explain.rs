@@ -107,7 +107,7 @@ pub fn explain(context: &Context<'_>, run_count: usize, local_zone: Option<&Zone
     report.cadence = context.cadence().cloned();
     report.clock_changes = context.clock_changes().to_vec();
     report.local_time =
-        local_zone.filter(|_| context.zone.is_some()).and_then(|zone| local_time(timing, zone, context.now));
+        context.zone.as_ref().and(local_zone).and_then(|zone| local_time(timing, zone, context.now));
     report.verdicts = Service::GOOGLE.into_iter().map(|service| verdict(context, timing, service)).collect();
     let others: &[To] = match parsed.format {
         Format::Cron if parsed.stance(Service::Scheduler) == Stance::Accepted => &[To::Groc],

@@ -4,20 +4,20 @@ use std::array::from_fn;
 
 use super::bits;
 
-pub const ALL_MONTHS: u16 = 0xfff;
-pub const ALL_WEEKDAYS: u8 = 0x7f;
-pub const QUARTER_STARTS: u16 = 0b0010_0100_1001;
+pub(crate) const ALL_MONTHS: u16 = 0xfff;
+pub(crate) const ALL_WEEKDAYS: u8 = 0x7f;
+pub(crate) const QUARTER_STARTS: u16 = 0b0010_0100_1001;
 const ALL_DATES: u32 = bits::range(0, 30) as u32;
 pub(super) const LONGEST_MONTHS: [u32; 12] = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 const FEBRUARY: usize = 1;
 
 /// The dates that a month can have.
-pub const fn dates_in(month: usize) -> u32 {
+pub(crate) const fn dates_in(month: usize) -> u32 {
     (1 << LONGEST_MONTHS[month]) - 1
 }
 
 /// The dates on which the first, second, … fifth of a weekday can fall.
-pub fn week_dates(ordinals: u8) -> u32 {
+pub(crate) fn week_dates(ordinals: u8) -> u32 {
     bits::members(ordinals).fold(0, |dates, week| dates | 0x7f << (7 * week)) & ALL_DATES
 }
 

@@ -15,7 +15,9 @@ mod times;
 pub mod words;
 pub mod zone;
 
-pub use days::{ALL_MONTHS, ALL_WEEKDAYS, DayPattern, DayRule, Days, QUARTER_STARTS, dates_in, week_dates};
+pub(crate) use days::{
+    ALL_MONTHS, ALL_WEEKDAYS, DayPattern, DayRule, Days, QUARTER_STARTS, dates_in, week_dates,
+};
 pub(crate) use month::{Month, weekday};
 pub use runs::{Run, Runs};
 pub use service::Service;
@@ -56,25 +58,25 @@ pub enum Schedule {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Calendar {
-    pub times: Times,
-    pub days: Days,
+    pub(crate) times: Times,
+    pub(crate) days: Days,
 }
 
 /// Runs at `start` each day, then every `step` minutes of elapsed time up to and including `end`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Window {
-    pub step: u32,
+    pub(crate) step: u32,
     /// Minutes after midnight. An `end` before `start` lies on the next day.
-    pub start: u32,
-    pub end: u32,
+    pub(crate) start: u32,
+    pub(crate) end: u32,
 }
 
 /// Runs every so many minutes, counted from the job's creation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Interval {
-    pub minutes: u32,
+    pub(crate) minutes: u32,
     /// Runs that fall on other days are dropped. Bit 0 is Sunday.
-    pub weekdays: u8,
+    pub(crate) weekdays: u8,
 }
 
 /// What a scheduler does with a calendar time when the clocks change. The default follows the wall
@@ -174,7 +176,16 @@ fn add_part(parts: &mut Vec<Calendar>, times: Times, days: Days) {
     }
 }
 
+impl Interval {
+    pub fn seconds(self) -> i64 {
+        i64::from(self.minutes) * 60
+    }
+}
+
 impl Calendar {
+    pub fn times(&self) -> &Times {
+        &self.times
+    }
     /// The same runs, read on a clock that is `minutes` ahead, and whether that is exact in leap years too.
     pub fn shifted(&self, minutes: i32) -> (Vec<Self>, bool) {
         let day = MINUTES_A_DAY as i32;
@@ -195,6 +206,10 @@ impl Calendar {
 impl Window {
     pub fn synchronized(step: u32) -> Self {
         Self { step, start: 0, end: MINUTES_A_DAY - 1 }
+    }
+
+    pub fn opens_at(self) -> u32 {
+        self.start
     }
 
     pub fn is_synchronized(self) -> bool {

@@ -19,7 +19,7 @@ pub(crate) struct Month {
 impl Month {
     /// The month that holds a day, counted from 1970, in the years 1 to 9999. This is Neri and Schneider's
     /// division-free conversion, in which a year runs from March so that the leap day comes last.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn containing(day: i64) -> Option<Self> {
         let since_march_of_year_0 =
             (FIRST_DAY..=LAST_DAY).contains(&day).then_some((day + 719_468) as u32)?;
@@ -34,13 +34,13 @@ impl Month {
         Some(Self { year, index, first_weekday, first_day: day - i64::from(date) })
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn length(self) -> u32 {
         let is_leap_year = self.year.is_multiple_of(if self.year.is_multiple_of(25) { 16 } else { 4 });
         super::days::LONGEST_MONTHS[self.index as usize] - u32::from(self.index == 1 && !is_leap_year)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn next(self) -> Self {
         let length = self.length();
         let (year, index) = if self.index == 11 { (self.year + 1, 0) } else { (self.year, self.index + 1) };
@@ -49,7 +49,7 @@ impl Month {
     }
 
     /// The mask of dates on which any of the calendars runs.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn dates(self, calendars: &[Calendar]) -> u32 {
         let dates_of = |part: &Calendar| part.days.in_month(self.index, self.first_weekday);
         let dates = match calendars {
@@ -60,7 +60,7 @@ impl Month {
     }
 
     /// The index of the calendar that runs on one of [`Self::dates`].
-    #[inline(always)]
+    #[inline]
     pub(crate) fn owner(self, date: u32, calendars: &[Calendar]) -> usize {
         let last = calendars.len() - 1;
         let owns = |part: &Calendar| part.days.in_month(self.index, self.first_weekday) >> date & 1 == 1;
@@ -69,7 +69,7 @@ impl Month {
 }
 
 /// Sunday is 0. 1 January 1970 was a Thursday.
-#[inline(always)]
+#[inline]
 pub(crate) fn weekday(day: i64) -> u32 {
     (day + 4).rem_euclid(7) as u32
 }

@@ -17,12 +17,12 @@ pub struct Run {
 }
 
 impl Run {
-    #[inline(always)]
+    #[inline]
     pub fn utc(self) -> DateTime<Utc> {
         DateTime::from_timestamp(self.timestamp, 0).expect("runs end with the year 9999")
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn local(self) -> DateTime<FixedOffset> {
         self.utc().with_timezone(&FixedOffset::east_opt(self.offset).unwrap_or(Utc.fix()))
     }
@@ -48,7 +48,7 @@ enum Search<'a> {
 
 impl<'a> Timing<'a> {
     /// The first of [`Self::runs_after`], without setting up for the rest where it can.
-    #[inline(always)]
+    #[inline]
     pub fn next_after(self, after: i64) -> Option<Run> {
         if let Schedule::Calendars(calendars) = self.schedule {
             let period = self.zone.period_at(after);
@@ -67,7 +67,7 @@ impl<'a> Timing<'a> {
     }
 
     /// The runs strictly after a Unix time. An interval is counted from that time, without its seconds.
-    #[inline(always)]
+    #[inline]
     pub fn runs_after(self, after: i64) -> Runs<'a> {
         let zone = self.zone;
         Runs(match self.schedule {
@@ -87,7 +87,7 @@ impl<'a> Timing<'a> {
 impl Iterator for Runs<'_> {
     type Item = Run;
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<Run> {
         match &mut self.0 {
             Search::Calendar(runs) => runs.next(),
@@ -111,7 +111,7 @@ struct WallTimes<'a> {
 
 impl<'a> WallTimes<'a> {
     /// Starts at the first whole minute at or after `wall`.
-    #[inline(always)]
+    #[inline]
     fn starting_at(calendars: &'a [Calendar], wall: i64) -> Option<Self> {
         // Counting from the first day keeps the divisions unsigned, which is quicker.
         let minutes = u64::try_from(wall + 59 - FIRST_DAY * DAY).ok()? / 60;
@@ -139,7 +139,7 @@ impl<'a> WallTimes<'a> {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<i64> {
         if self.minutes == 0 {
             if self.hours == 0 {
@@ -174,7 +174,7 @@ struct CalendarRuns<'a> {
     walls: Option<WallTimes<'a>>,
 }
 
-#[inline(always)]
+#[inline]
 fn search(
     calendars: &[Calendar],
     period: Period,
@@ -189,7 +189,7 @@ fn search(
 }
 
 impl<'a> CalendarRuns<'a> {
-    #[inline(always)]
+    #[inline]
     fn new(calendars: &'a [Calendar], zone: &'a Zone, policy: ClockPolicy, after: i64) -> Self {
         let period = zone.period_at(after);
         Self { calendars, zone, policy, period, walls: search(calendars, period, policy, after + 1) }
@@ -199,7 +199,7 @@ impl<'a> CalendarRuns<'a> {
         self.walls = search(self.calendars, self.period, self.policy, instant);
     }
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<Run> {
         let wall = self.walls.as_mut()?.next()?;
         let run = Run { timestamp: wall - i64::from(self.period.offset), offset: self.period.offset };
@@ -291,7 +291,7 @@ struct IntervalRuns<'a> {
 
 impl IntervalRuns<'_> {
     fn next(&mut self) -> Option<Run> {
-        let step = i64::from(self.interval.minutes) * 60;
+        let step = self.interval.seconds();
         // A week has this many minutes, so by then the steps have met every weekday that they ever will.
         for _ in 0..=7 * super::MINUTES_A_DAY {
             self.last += step;

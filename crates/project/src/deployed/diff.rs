@@ -8,7 +8,7 @@ use cronvoy_core::job::google::{is_same_project, plain_location};
 use cronvoy_core::job::secrets::Secrets;
 use cronvoy_core::job::{Field, Job, Value};
 use cronvoy_core::schedule::Service;
-use cronvoy_scan::{Action, Found};
+use cronvoy_scan::{Action, PlacedJob};
 use serde::Serialize;
 
 use super::{Deployed, Difference, Scope};
@@ -57,14 +57,14 @@ fn may_be_in(project: Option<&str>, job: &Job) -> bool {
 }
 
 impl<'a> Matcher<'a> {
-    pub fn rows(&self, found: &'a [Found]) -> Vec<Row> {
+    pub fn rows(&self, placed: &'a [PlacedJob]) -> Vec<Row> {
         let mut by_name: HashMap<_, Vec<&Deployed>> = HashMap::new();
         for each in self.deployed {
             by_name.entry((each.job.service, each.job.name.text())).or_default().push(each);
         }
         let mut rows = Vec::new();
-        let mut definitions: BTreeMap<_, Vec<&Found>> = BTreeMap::new();
-        for each in found {
+        let mut definitions: BTreeMap<_, Vec<&PlacedJob>> = BTreeMap::new();
+        for each in placed {
             match (each.job.name.text(), self.outside_scope(&each.job)) {
                 (Some(name), None) => definitions
                     .entry((each.job.service, name, place(&each.job), self.project_of(&each.job)))
@@ -116,7 +116,7 @@ impl<'a> Matcher<'a> {
             .map(|elsewhere| format!("it is in {elsewhere}, which was not asked for"))
     }
 
-    fn row_for(&self, main: &'a Found, definitions: &[&Found], candidates: &[&Deployed]) -> Row {
+    fn row_for(&self, main: &'a PlacedJob, definitions: &[&PlacedJob], candidates: &[&Deployed]) -> Row {
         if let Some(other) =
             definitions.iter().find(|each| each.action == Action::Defines && each.job != main.job)
         {
@@ -177,8 +177,8 @@ impl<'a> Matcher<'a> {
     }
 
     /// A job is missing only if the list that it is not in would have had it.
-    fn unlisted(&self, found: &'a Found) -> Row {
-        let (job, asked) = (&found.job, &self.scope.location);
+    fn unlisted(&self, placed: &'a PlacedJob) -> Row {
+        let (job, asked) = (&placed.job, &self.scope.location);
         let is_alike = |each: &&Deployed| {
             each.job.service == job.service && (place(job).is_none() || place(&each.job) == place(job))
         };
@@ -186,7 +186,7 @@ impl<'a> Matcher<'a> {
         let has_asked =
             |multi_region: bool| asked.iter().any(|location| location.contains('-') != multi_region);
         let doubt = match (job.service, alike) {
-            _ if found.conditional => {
+            _ if placed.conditional => {
                 Some("it is not deployed, and whether it should be cannot be known from the source".into())
             }
             (_, Some(listed)) if asked.is_empty() && !may_be_in(job.project.text(), listed) => {
@@ -208,11 +208,11 @@ impl<'a> Matcher<'a> {
             _ => None,
         };
         match doubt {
-            Some(doubt) => self.row(found, Status::NotCompared).because(doubt),
+            Some(doubt) => self.row(placed, Status::NotCompared).because(doubt),
             None if job.location.is_unresolved() => self
-                .row(found, Status::Missing)
+                .row(placed, Status::Missing)
                 .because("its location cannot be known from the source".into()),
-            None => self.row(found, Status::Missing),
+            None => self.row(placed, Status::Missing),
         }
     }
 
@@ -230,8 +230,8 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    fn row(&self, found: &Found, status: Status) -> Row {
-        Row { source: Some(source_of(found)), ..self.new_row(status, &found.job, found.name()) }
+    fn row(&self, placed: &PlacedJob, status: Status) -> Row {
+        Row { source: Some(source_of(placed)), ..self.new_row(status, &placed.job, placed.name()) }
     }
 }
 

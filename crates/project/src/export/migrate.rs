@@ -8,10 +8,10 @@ use cronvoy_core::builder::{Builder, Form, build, fit, one_job_a_line};
 use cronvoy_core::job::secrets::Secrets;
 use cronvoy_core::job::{Body, Job, Pair, Target, Value};
 use cronvoy_core::rules::Context;
-use cronvoy_core::schedule::clock_changes::{Effect, in_coming_year};
+use cronvoy_core::schedule::clock_changes::{ClockChange, Effect, in_coming_year};
 use cronvoy_core::schedule::convert::To;
 use cronvoy_core::schedule::{ClockPolicy, Service, convert};
-use cronvoy_scan::Found;
+use cronvoy_scan::PlacedJob;
 use serde_json::json;
 
 use super::{Export, Options, Receiver, complete};
@@ -19,13 +19,13 @@ use super::{Export, Options, Receiver, complete};
 const LONGEST_STEM: usize = 40;
 
 /// A name for each job, which stays the same when other entries are added, removed or reordered.
-pub fn names(found: &[&Found], secrets: &Secrets) -> Vec<String> {
+pub fn names(placed: &[&PlacedJob], secrets: &Secrets) -> Vec<String> {
     let base = |job: &Job| match job.command.shown() {
         Some(line) => format!("{}-{}", slug(program(&secrets.hide(line))), digest(line)),
         None => slug(secrets.hide(job.uri.text().unwrap_or_default()).split('?').next().unwrap_or_default()),
     };
     let mut uses: HashMap<String, usize> = HashMap::new();
-    found.iter().for_each(|found| *uses.entry(base(&found.job)).or_default() += 1);
+    placed.iter().for_each(|placed| *uses.entry(base(&placed.job)).or_default() += 1);
     let name = |job: &Job| match base(job) {
         base if uses[&base] == 1 => base,
         base => {
@@ -35,7 +35,7 @@ pub fn names(found: &[&Found], secrets: &Secrets) -> Vec<String> {
             format!("{base}-{}", digest(&settings.collect::<Vec<_>>().join("\n")))
         }
     };
-    found.iter().map(|found| name(&found.job)).collect()
+    placed.iter().map(|placed| name(&placed.job)).collect()
 }
 
 /// The file name of the first script in a command, or else its first word.
@@ -113,10 +113,10 @@ pub fn to_scheduler(
         }
         (_, Some(timing)) => {
             let on_scheduler = timing.schedule.in_zone(timing.zone);
-            let changes = in_coming_year(on_scheduler, context.now)
-                .into_iter()
-                .filter(|_| timing.policy != ClockPolicy::default());
-            for change in changes.filter(|change| change.effect != Effect::None) {
+            let is_lost = |change: &ClockChange| {
+                change.effect != Effect::None && timing.policy != ClockPolicy::default()
+            };
+            for change in in_coming_year(on_scheduler, context.now).into_iter().filter(is_lost) {
                 export.lose(
                     origin,
                     format!("cron's care when the clocks change; with Cloud Scheduler, {}", change.text),
@@ -148,8 +148,9 @@ fn environment(export: &mut Export, origin: &str, job: &Job, options: &Options) 
     }
     // `date` in the command gives the host's day, and a container's zone is UTC.
     let zone = options.time_zone.or(job.time_zone.text()).filter(|zone| !matches!(*zone, "UTC" | "Etc/UTC"));
-    variables
-        .extend(zone.filter(|_| job.environment.get("TZ").is_absent()).map(|zone| Pair::new("TZ", zone)));
+    if job.environment.get("TZ").is_absent() {
+        variables.extend(zone.map(|zone| Pair::new("TZ", zone)));
+    }
     (shell.into(), variables)
 }
 

@@ -13,7 +13,7 @@ use cronvoy_core::job::secrets::{Variable, Variables};
 use cronvoy_core::job::{Field, Job, Target, Value};
 use cronvoy_core::rules::{self, Rule};
 use cronvoy_core::schedule::{Service, words};
-use cronvoy_scan::{Action, Found, Place, Scan};
+use cronvoy_scan::{Action, Place, PlacedJob, Scan};
 
 use crate::deployed::{Deployed, Scope};
 use crate::files::source_of;
@@ -87,37 +87,37 @@ impl Export {
         );
         let mut seen = HashSet::new();
         // A crontab that has a line twice runs it twice.
-        let is_new = |found: &&Found| {
-            !matches!(found.job.service, Service::Scheduler | Service::BigQuery)
-                || seen.insert(found.job.clone())
+        let is_new = |placed: &&PlacedJob| {
+            !matches!(placed.job.service, Service::Scheduler | Service::BigQuery)
+                || seen.insert(placed.job.clone())
         };
-        let (defined, changes): (Vec<&Found>, Vec<&Found>) =
-            scan.jobs.iter().partition(|found| found.action == Action::Defines);
-        let defined: Vec<&Found> = defined.into_iter().filter(is_new).collect();
-        let are_all_transfers = defined.iter().all(|found| found.job.is_transfer());
-        for (found, name) in defined.iter().zip(migrate::names(&defined, &scan.secrets)) {
-            let mut job = placed(found.job.clone(), options.scope, are_all_transfers);
+        let (defined, changes): (Vec<&PlacedJob>, Vec<&PlacedJob>) =
+            scan.jobs.iter().partition(|placed| placed.action == Action::Defines);
+        let defined: Vec<&PlacedJob> = defined.into_iter().filter(is_new).collect();
+        let are_all_transfers = defined.iter().all(|placed| placed.job.is_transfer());
+        for (placed, name) in defined.iter().zip(migrate::names(&defined, &scan.secrets)) {
+            let mut job = in_scope(placed.job.clone(), options.scope, are_all_transfers);
             if matches!(job.service, Service::AppEngine | Service::Crontab) {
                 job.name = name.as_str().into();
             }
-            self.add_found(found, job, options, now)?;
+            self.add_found(placed, job, options, now)?;
         }
 
         let by_name: HashMap<_, _> =
-            defined.iter().map(|found| ((found.job.service, &found.job.name), &found.job)).collect();
-        for found in changes {
+            defined.iter().map(|placed| ((placed.job.service, &placed.job.name), &placed.job)).collect();
+        for placed in changes {
             let changed = by_name
-                .get(&(found.job.service, &found.job.name))
-                .map(|job| compare(&found.job, job, now).changes);
+                .get(&(placed.job.service, &placed.job.name))
+                .map(|job| compare(&placed.job, job, now).changes);
             match changed.map(|changes| words::join(changes.iter().map(|change| change.label()), "and")) {
                 Some(labels) if labels.is_empty() => {}
                 Some(labels) => self.lose(
-                    &source_of(found),
+                    &source_of(placed),
                     format!("this change to its {labels}, since another script defines the job"),
                 ),
-                None if found.action == Action::Pauses => {}
+                None if placed.action == Action::Pauses => {}
                 None => self.lose(
-                    &source_of(found),
+                    &source_of(placed),
                     "the whole job: this only updates it, so its other settings are not known",
                 ),
             }
@@ -125,15 +125,18 @@ impl Export {
 
         // What the client would refuse or drop is not in the job.
         let start = |place: &Place| (place.path().to_owned(), place.span.start);
-        let commands: HashMap<_, _> = scan.jobs.iter().map(|found| (start(&found.place), found)).collect();
+        let commands: HashMap<_, _> = scan.jobs.iter().map(|placed| (start(&placed.place), placed)).collect();
         for problem in scan
             .problems
             .iter()
             .filter(|problem| problem.finding.is_error() || problem.finding.rule == Rule::DroppedFlag)
         {
-            let found = problem.within.as_ref().and_then(|place| commands.get(&start(place)));
-            if let Some(found) = found.filter(|found| found.job.service != Service::Crontab) {
-                self.lose(&source_of(found), format!("a part that has a fault: {}", problem.finding.message));
+            let placed = problem.within.as_ref().and_then(|place| commands.get(&start(place)));
+            if let Some(placed) = placed.filter(|placed| placed.job.service != Service::Crontab) {
+                self.lose(
+                    &source_of(placed),
+                    format!("a part that has a fault: {}", problem.finding.message),
+                );
             }
         }
         Ok(())
@@ -161,8 +164,14 @@ impl Export {
     }
 
     /// An `Err` is a flag that has to be given.
-    fn add_found(&mut self, found: &Found, job: Job, options: &Options, now: DateTime<Utc>) -> Result<()> {
-        let origin = source_of(found);
+    fn add_found(
+        &mut self,
+        placed: &PlacedJob,
+        job: Job,
+        options: &Options,
+        now: DateTime<Utc>,
+    ) -> Result<()> {
+        let origin = source_of(placed);
 
         let moved = match (job.service, &job.target) {
             (Service::AppEngine | Service::Crontab, _) => {
@@ -178,13 +187,13 @@ impl Export {
         };
         match moved {
             Ok(jobs) => {
-                found.job.extras.iter().for_each(|extra| self.lose(&origin, extra));
+                placed.job.extras.iter().for_each(|extra| self.lose(&origin, extra));
                 if options.format == Format::Terraform
                     && jobs.iter().any(|job| job.is_transfer() && job.location.is_absent())
                 {
                     self.lose(&origin, "its location, which bq takes from the dataset and Terraform takes to be US; give `--location`");
                 }
-                if found.conditional {
+                if placed.conditional {
                     self.lose(&origin, "the condition under which it is created");
                 }
                 self.items.extend(jobs.into_iter().map(|job| Item {
@@ -217,7 +226,7 @@ impl Export {
 }
 
 /// Fills in the project and the location, where the source does not give them.
-fn placed(mut job: Job, scope: &Scope, are_all_transfers: bool) -> Job {
+fn in_scope(mut job: Job, scope: &Scope, are_all_transfers: bool) -> Job {
     if job.project.text().is_none()
         && let Some(project) = scope.project.as_deref()
     {

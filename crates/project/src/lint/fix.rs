@@ -7,7 +7,7 @@ use chrono::{DateTime, Utc};
 use cronvoy_core::job::{Field, Job, Text, Value};
 use cronvoy_core::rules::Finding;
 use cronvoy_scan::text::{Piece, Quoting};
-use cronvoy_scan::{Found, Place, Role, Scan, Source, Unit, text};
+use cronvoy_scan::{Place, PlacedJob, Role, Scan, Source, Unit, text};
 
 use super::{Linter, Report, Review};
 
@@ -39,15 +39,15 @@ pub(crate) struct Proposal {
 }
 
 /// The edit for a finding's safe fix, or why there can be none.
-pub(crate) fn edit_for(found: &Found, finding: &Finding) -> Option<Result<Edit, String>> {
+pub(crate) fn edit_for(placed: &PlacedJob, finding: &Finding) -> Option<Result<Edit, String>> {
     let new = &finding.fix.as_ref().filter(|fix| fix.safe && fix.time_zone.is_none())?.value;
     let old = match finding.field {
-        _ if found.builder_findings.is_some() => None,
-        Field::Schedule => found.job.schedule.text(),
-        Field::TimeZone => found.job.time_zone.text(),
+        _ if placed.builder_findings.is_some() => None,
+        Field::Schedule => placed.job.schedule.text(),
+        Field::TimeZone => placed.job.time_zone.text(),
         _ => None,
     };
-    let edit = smallest_edit(found.origin(finding.field), old.filter(|old| old != new)?, new);
+    let edit = smallest_edit(placed.origin(finding.field), old.filter(|old| old != new)?, new);
     Some(edit.ok_or_else(|| "the new text cannot go in one literal as that is quoted".into()))
 }
 
@@ -79,15 +79,18 @@ fn smallest_edit(pieces: &[Piece], old: &str, new: &str) -> Option<Edit> {
 }
 
 /// The edits that every job fed by the edited text asks for.
-pub(crate) fn agreed(jobs: &[Found], proposals: &[Proposal]) -> HashSet<EditKey> {
+pub(crate) fn agreed(jobs: &[PlacedJob], proposals: &[Proposal]) -> HashSet<EditKey> {
+    if proposals.is_empty() {
+        return HashSet::new();
+    }
     let mut backers: BTreeMap<EditKey, HashSet<(usize, Role)>> = BTreeMap::new();
     for proposal in proposals {
         backers.entry(proposal.edit.key()).or_default().insert((proposal.job, Role::Field(proposal.field)));
     }
     let mut vetoed = HashSet::new();
-    for (index, found) in jobs.iter().enumerate().filter(|_| !backers.is_empty()) {
+    for (index, placed) in jobs.iter().enumerate() {
         for (role, piece) in
-            found.origins().flat_map(|(role, pieces)| pieces.iter().map(move |piece| (role, piece)))
+            placed.origins().flat_map(|(role, pieces)| pieces.iter().map(move |piece| (role, piece)))
         {
             let (source, span) = (Arc::as_ptr(&piece.source), piece.span());
             let inside = backers
@@ -114,7 +117,7 @@ impl Linter<'_> {
         for pass in 0.. {
             let Review { mut report, jobs, proposals, faults } = self.review(&unit);
             let offered = report.diagnostics.iter().filter_map(|diagnostic| diagnostic.edit().cloned());
-            let candidates = apart(offered.filter(|_| pass < MAX_PASSES).collect());
+            let candidates = if pass < MAX_PASSES { apart(offered.collect()) } else { Vec::new() };
             let before = jobs.into_iter().map(Fingerprint::of).collect();
             let accepted =
                 Trial { unit: &unit, before, proposals, faults, now: self.now }.sound_edits(&candidates);
@@ -192,9 +195,9 @@ struct Fingerprint {
 }
 
 impl Fingerprint {
-    fn of(found: Found) -> Self {
+    fn of(placed: PlacedJob) -> Self {
         use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-        let mut job: Job = found.job;
+        let mut job: Job = placed.job;
         let (schedule, time_zone) = (std::mem::take(&mut job.schedule), std::mem::take(&mut job.time_zone));
         Self { schedule, time_zone, rest: BuildHasherDefault::<DefaultHasher>::default().hash_one(job) }
     }

@@ -13,7 +13,7 @@ use cronvoy_core::job::Field;
 use cronvoy_core::job::secrets::Secrets;
 use cronvoy_core::rules::{Finding, Rule, Severity};
 use cronvoy_core::schedule::Span;
-use cronvoy_scan::{FileKind, Found, Place, Problem, Scan, Skipped, Source, Unit};
+use cronvoy_scan::{FileKind, Place, PlacedJob, Problem, Scan, Skipped, Source, Unit};
 use fix::Proposal;
 pub use fix::{Edit, Fixed};
 use ignores::Ignores;
@@ -31,14 +31,14 @@ pub struct Diagnostic {
     /// Where the job is defined.
     pub defined_at: Option<Place>,
     /// The parts of the place's first line where credentials are kept, which are not to be shown.
-    pub private: Vec<Span>,
+    pub secret_parts: Vec<Span>,
     /// For a finding with a safe fix: what `--fix` would do, or why it leaves this alone.
     pub mending: Option<Result<Edit, String>>,
 }
 
 impl Diagnostic {
     pub fn new(finding: Finding, place: Option<Place>) -> Self {
-        Self { finding, place, job: None, defined_at: None, private: Vec::new(), mending: None }
+        Self { finding, place, job: None, defined_at: None, secret_parts: Vec::new(), mending: None }
     }
 
     pub fn edit(&self) -> Option<&Edit> {
@@ -92,8 +92,8 @@ pub trait Selection: Sync {
         None
     }
 
-    fn wants(&self, found: &Found) -> bool {
-        found.sources().any(|source| self.includes(&source.path)) && !self.excludes(found.place.path())
+    fn wants(&self, placed: &PlacedJob) -> bool {
+        placed.sources().any(|source| self.includes(&source.path)) && !self.excludes(placed.place.path())
     }
 }
 
@@ -118,7 +118,7 @@ pub struct Linter<'a> {
 /// A report, with what is needed to apply and verify its edits.
 pub(crate) struct Review {
     pub report: Report,
-    pub jobs: Vec<Found>,
+    pub jobs: Vec<PlacedJob>,
     pub proposals: Vec<Proposal>,
     pub faults: usize,
 }
@@ -155,17 +155,17 @@ impl Linter<'_> {
             let is_new = seen.insert((place.as_ref().map(Place::key), finding.rule, finding.message.clone()));
             report.diagnostics.extend(is_new.then_some(diagnostic));
         };
-        for (index, found) in jobs.iter().enumerate() {
+        for (index, placed) in jobs.iter().enumerate() {
             // The later jobs are of environments that were not asked about.
-            let wanted = index < asked_about && self.selection.wants(found);
-            report.checked += usize::from(wanted && found.job.schedule.text().is_some());
-            report.unchecked += usize::from(wanted && found.is_unchecked());
-            let findings = self.settings.findings(&found.job, found.builder_findings.as_deref(), self.now);
-            for finding in findings.filter_map(|finding| self.weigh(finding, &found.place)) {
-                let mending = fix::edit_for(found, &finding);
+            let wanted = index < asked_about && self.selection.wants(placed);
+            report.checked += usize::from(wanted && placed.job.schedule.text().is_some());
+            report.unchecked += usize::from(wanted && placed.is_unchecked());
+            let findings = self.settings.findings(&placed.job, placed.builder_findings.as_deref(), self.now);
+            for finding in findings.filter_map(|finding| self.weigh(finding, &placed.place)) {
+                let mending = fix::edit_for(placed, &finding);
                 let edit = mending.clone().and_then(Result::ok);
-                let place = place_of(found, &finding, edit.as_ref());
-                if ignores.cover(finding.rule, &place, Some(&found.place))
+                let place = place_of(placed, &finding, edit.as_ref());
+                if ignores.cover(finding.rule, &place, Some(&placed.place))
                     || self.selection.excludes(place.path())
                 {
                     continue;
@@ -177,7 +177,7 @@ impl Linter<'_> {
                     edit,
                 }));
                 if wanted {
-                    let (job, defined_at) = (found.name().map(str::to_owned), Some(found.place.clone()));
+                    let (job, defined_at) = (placed.name().map(str::to_owned), Some(placed.place.clone()));
                     add(Diagnostic { job, defined_at, mending, ..Diagnostic::new(finding, Some(place)) });
                 }
             }
@@ -211,8 +211,8 @@ impl Linter<'_> {
         let agreed = fix::agreed(jobs, proposals);
         let mut reasons = HashMap::new();
         for Proposal { job, field, edit, .. } in proposals.iter() {
-            let found = &jobs[*job];
-            let reason = vetoes.against(edit, Some(&found.place), found.origin(*field));
+            let placed = &jobs[*job];
+            let reason = vetoes.against(edit, Some(&placed.place), placed.origin(*field));
             let disagreement =
                 || (!agreed.contains(&edit.key())).then(|| "another job or setting needs it as it is".into());
             reasons.extend(reason.or_else(disagreement).map(|reason| (edit.key(), reason)));
@@ -234,8 +234,8 @@ impl Linter<'_> {
 }
 
 /// A finding points at the literal that has to change.
-fn place_of(found: &Found, finding: &Finding, edit: Option<&Edit>) -> Place {
-    let at = |field, span| found.place_of(field, span);
+fn place_of(placed: &PlacedJob, finding: &Finding, edit: Option<&Edit>) -> Place {
+    let at = |field, span| placed.place_of(field, span);
     let holds_edit = |place: &Place| {
         edit.is_none_or(|edit| {
             place.path() == edit.place.path()
@@ -248,7 +248,7 @@ fn place_of(found: &Found, finding: &Finding, edit: Option<&Edit>) -> Place {
         .or_else(|| edit.map(|edit| edit.place.clone()));
     let missing_zone = || {
         at(Field::Schedule, None)
-            .filter(|place| finding.field == Field::TimeZone && place.path() == found.place.path())
+            .filter(|place| finding.field == Field::TimeZone && place.path() == placed.place.path())
     };
-    own.or_else(missing_zone).unwrap_or_else(|| found.place.clone())
+    own.or_else(missing_zone).unwrap_or_else(|| placed.place.clone())
 }

@@ -6,22 +6,25 @@ use std::sync::Arc;
 use cronvoy_core::job::Field;
 use cronvoy_core::schedule::Span;
 use cronvoy_scan::text::Quoting;
-use cronvoy_scan::{Found, Role, Source};
+use cronvoy_scan::{PlacedJob, Role, Source};
 
 use super::Diagnostic;
 
-/// A line with more private parts than this has all between them hidden too.
+/// A line with more secret parts than this has all between them hidden too.
 const MAX_PARTS: usize = 32;
 
-pub fn mark(jobs: &[Found], diagnostics: &mut [Diagnostic]) {
+pub fn mark(jobs: &[PlacedJob], diagnostics: &mut [Diagnostic]) {
+    if diagnostics.is_empty() {
+        return;
+    }
     let key = |source: &Arc<Source>, offset| (Arc::as_ptr(source), source.line_at(offset));
     let places = diagnostics.iter().filter_map(|diagnostic| diagnostic.place.as_ref());
     let mut lines: HashMap<_, Vec<Span>> =
         places.map(|place| (key(&place.source, place.span.start), Vec::new())).collect();
-    let origins = jobs.iter().filter(|_| !diagnostics.is_empty()).flat_map(Found::origins);
-    let private =
-        origins.filter(|(role, _)| matches!(role, Role::Private | Role::Field(Field::Body | Field::Command)));
-    for piece in private.flat_map(|(_, pieces)| pieces) {
+    let origins = jobs.iter().flat_map(PlacedJob::origins);
+    let secret =
+        origins.filter(|(role, _)| matches!(role, Role::Secret | Role::Field(Field::Body | Field::Command)));
+    for piece in secret.flat_map(|(_, pieces)| pieces) {
         let span = piece.span();
         // The name of a variable is no secret.
         if piece.quoting == Quoting::Derived && piece.source.text[span.clone()].starts_with('$') {
@@ -40,7 +43,7 @@ pub fn mark(jobs: &[Found], diagnostics: &mut [Diagnostic]) {
     }
     for diagnostic in diagnostics {
         if let Some(place) = &diagnostic.place {
-            diagnostic.private = lines[&key(&place.source, place.span.start)].clone();
+            diagnostic.secret_parts = lines[&key(&place.source, place.span.start)].clone();
         }
     }
 }

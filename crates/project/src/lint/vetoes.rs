@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use cronvoy_core::schedule::words::quoted;
 use cronvoy_scan::text::{MAX_REFERENCES, Piece};
-use cronvoy_scan::{FileKind, Found, Place, Source};
+use cronvoy_scan::{FileKind, Place, PlacedJob, Source};
 use regex::Regex;
 
 use super::fix::Edit;
@@ -37,7 +37,7 @@ fn name_in(reference: &Place) -> Option<(&str, usize)> {
 }
 
 impl<'a> Vetoes<'a> {
-    pub fn new(jobs: &'a [Found], protected: &'a [(Place, String)], kind: FileKind) -> Self {
+    pub fn new(jobs: &'a [PlacedJob], protected: &'a [(Place, String)], kind: FileKind) -> Self {
         let mut protected: Vec<_> =
             protected.iter().map(|(place, reason)| (key(place), place.span.end, reason.as_str())).collect();
         protected.sort_unstable();
@@ -48,7 +48,7 @@ impl<'a> Vetoes<'a> {
         });
 
         let (mut sources, mut names, mut understood) = (HashMap::new(), HashSet::new(), HashSet::new());
-        for reference in jobs.iter().flat_map(|found| &found.pieces).flat_map(Piece::references) {
+        for reference in jobs.iter().flat_map(|placed| &placed.pieces).flat_map(Piece::references) {
             let (source, Some((name, start))) = (Arc::as_ptr(&reference.source), name_in(reference)) else {
                 continue;
             };

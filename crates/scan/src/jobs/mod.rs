@@ -1,6 +1,6 @@
 //! What the readers return.
 
-pub(crate) mod draft;
+pub(crate) mod partial;
 pub(crate) mod placeholder;
 pub(crate) mod problems;
 
@@ -19,7 +19,7 @@ use crate::text::{Piece, Place, Source, Unread};
 
 /// A job, and where its settings were written.
 #[derive(Clone, Debug)]
-pub struct Found {
+pub struct PlacedJob {
     pub job: Job,
     /// The command, resource or entry that defines it.
     pub place: Place,
@@ -71,10 +71,10 @@ pub(crate) enum Fate {
 pub enum Role {
     Field(Field),
     /// The value of a header or the like, which is never pointed at or shown.
-    Private,
+    Secret,
 }
 
-impl Found {
+impl PlacedJob {
     pub fn origin(&self, field: Field) -> &[Piece] {
         self.origins().find(|(role, _)| *role == Role::Field(field)).map_or(&[], |(_, pieces)| pieces)
     }
@@ -143,7 +143,7 @@ pub struct Skipped {
 
 #[derive(Debug, Default)]
 pub struct Scan {
-    pub jobs: Vec<Found>,
+    pub jobs: Vec<PlacedJob>,
     pub problems: Vec<Problem>,
     pub skipped: Vec<Skipped>,
     /// What must not be shown of any of it.
@@ -181,17 +181,17 @@ impl Scan {
 
     /// Each command that defines or updates a job, as it is written.
     pub fn as_written(mut self) -> Self {
-        self.jobs.retain(|found| found.action != Action::Pauses);
+        self.jobs.retain(|placed| placed.action != Action::Pauses);
         self
     }
 
     /// The jobs that are there once each script has run, without examples and those that Terraform leaves out.
     pub fn end_state(mut self) -> Self {
-        self.jobs.retain_mut(|found| {
-            let fate = std::mem::replace(&mut found.fate, Fate::Stays);
-            let is_kept = fate != Fate::Gone && !found.example && !found.inactive;
+        self.jobs.retain_mut(|placed| {
+            let fate = std::mem::replace(&mut placed.fate, Fate::Stays);
+            let is_kept = fate != Fate::Gone && !placed.example && !placed.inactive;
             if let Fate::Becomes(job) = fate {
-                found.job = *job;
+                placed.job = *job;
             }
             is_kept
         });

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use tree_sitter::{Node, Parser, Tree};
+use tree_sitter::{Node, Parser};
 
 use crate::text::limits::Budget;
-use crate::text::{Data, Place, Quoting, Traced};
+use crate::text::{Place, Quoting, Traced, Tree};
 
 /// The key under which an evaluated call keeps its function's name. Positional arguments are `0`, `1`, …
 pub const CALLEE: &str = "()";
@@ -19,7 +19,7 @@ pub enum Language {
     Python,
 }
 
-pub fn parse(text: &str, language: Language) -> Option<Tree> {
+pub fn parse(text: &str, language: Language) -> Option<tree_sitter::Tree> {
     let grammar = match language {
         Language::Tsx => tree_sitter_typescript::LANGUAGE_TSX,
         Language::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
@@ -53,7 +53,7 @@ fn children<'a>(node: Node<'a>) -> Vec<Node<'a>> {
 
 impl<'a> Program<'a> {
     /// `wanted` names the functions whose calls are collected.
-    pub fn new(text: &'a Traced, tree: &'a Tree, wanted: &[&str], budget: &'a Budget) -> Self {
+    pub fn new(text: &'a Traced, tree: &'a tree_sitter::Tree, wanted: &[&str], budget: &'a Budget) -> Self {
         let mut program = Self { text, budget, constants: HashMap::new(), calls: Vec::new(), error: None };
         // Each node, the name that it is assigned to, and whether the names in it are being bound.
         let mut pending = vec![(tree.root_node(), None, false)];
@@ -127,14 +127,14 @@ impl<'a> Program<'a> {
         *self.constants.get(self.source(node))?
     }
 
-    pub fn value(&self, node: Node<'a>) -> Data {
+    pub fn value(&self, node: Node<'a>) -> Tree {
         self.evaluate(node, &mut Vec::new())
     }
 
     /// `active` holds the nodes being evaluated, so that a cycle among constants ends.
-    fn evaluate(&self, node: Node<'a>, active: &mut Vec<usize>) -> Data {
+    fn evaluate(&self, node: Node<'a>, active: &mut Vec<usize>) -> Tree {
         if active.contains(&node.id()) || !self.budget.allows_depth(active.len()) {
-            return Data::Unknown;
+            return Tree::Unknown;
         }
         active.push(node.id());
         let value = self.compute(node, active).filter(|value| self.budget.spend(value.weight()));
@@ -142,14 +142,14 @@ impl<'a> Program<'a> {
         value.unwrap_or_default()
     }
 
-    fn compute(&self, node: Node<'a>, active: &mut Vec<usize>) -> Option<Data> {
+    fn compute(&self, node: Node<'a>, active: &mut Vec<usize>) -> Option<Tree> {
         let field = |name| node.child_by_field_name(name);
         Some(match node.kind() {
             "string" | "template_string" => self.string(node, active).into(),
             "number" | "integer" | "float" | "true" | "false" => {
-                Data::atom(self.source(node).replace('_', ""), &self.place(node)?)
+                Tree::atom(self.source(node).replace('_', ""), &self.place(node)?)
             }
-            "null" | "undefined" | "none" => Data::Null,
+            "null" | "undefined" | "none" => Tree::Null,
             // An empty constant is a blank to fill in.
             "identifier" | "shorthand_property_identifier" => {
                 Some(self.evaluate(self.constant(node)?, active))
@@ -177,10 +177,10 @@ impl<'a> Program<'a> {
             }
             "member_expression" | "attribute" => {
                 let object = self.evaluate(field("object")?, active);
-                Some(object.get(self.source(member_name(node)?)).clone()).filter(|_| !object.has(CALLEE))?
+                (!object.has(CALLEE)).then_some(object.get(self.source(member_name(node)?)))?.clone()
             }
             "array" | "list" | "tuple" => {
-                Data::list(children(node).into_iter().map(|item| self.evaluate(item, active)))
+                Tree::list(children(node).into_iter().map(|item| self.evaluate(item, active)))
             }
             "object" | "dictionary" => self.entries(node, Vec::new(), active),
             "call" | "call_expression" => {
@@ -195,10 +195,10 @@ impl<'a> Program<'a> {
         })
     }
 
-    fn concatenate(&self, parts: &[Node<'a>], active: &mut Vec<usize>) -> Option<Data> {
-        let values: Vec<Data> = parts.iter().map(|part| self.evaluate(*part, active)).collect();
+    fn concatenate(&self, parts: &[Node<'a>], active: &mut Vec<usize>) -> Option<Tree> {
+        let values: Vec<Tree> = parts.iter().map(|part| self.evaluate(*part, active)).collect();
         // Numbers that come before any text are added up, not joined.
-        values.iter().take(2).any(|value| matches!(value, Data::Text(_))).then_some(())?;
+        values.iter().take(2).any(|value| matches!(value, Tree::Text(_))).then_some(())?;
         let texts: Vec<Traced> =
             values.iter().zip(parts).map(|(value, part)| value.text_or_hole(self.place(*part))).collect();
         Some(Traced::join(&texts, "").into())
@@ -223,7 +223,7 @@ impl<'a> Program<'a> {
     }
 
     /// An object, a dictionary or a call's arguments.
-    fn entries(&self, node: Node<'a>, mut entries: Vec<(Traced, Data)>, active: &mut Vec<usize>) -> Data {
+    fn entries(&self, node: Node<'a>, mut entries: Vec<(Traced, Tree)>, active: &mut Vec<usize>) -> Tree {
         let mut open = false;
         for (index, child) in children(node).into_iter().enumerate() {
             let field = |name| child.child_by_field_name(name);
@@ -241,8 +241,8 @@ impl<'a> Program<'a> {
                 }
                 ("spread_element" | "dictionary_splat" | "list_splat", ..) => {
                     let spread =
-                        children(child).first().map_or(Data::Unknown, |inner| self.evaluate(*inner, active));
-                    if matches!(spread, Data::Map(_)) && spread.is_closed() && !spread.has(CALLEE) {
+                        children(child).first().map_or(Tree::Unknown, |inner| self.evaluate(*inner, active));
+                    if matches!(spread, Tree::Map(_)) && spread.is_closed() && !spread.has(CALLEE) {
                         entries.extend_from_slice(spread.entries());
                         continue;
                     }
@@ -258,7 +258,7 @@ impl<'a> Program<'a> {
                 )),
             }
         }
-        Data::map(entries, open)
+        Tree::map(entries, open)
     }
 }
 

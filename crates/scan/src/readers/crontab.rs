@@ -6,10 +6,10 @@ use cronvoy_core::job::{Field, Pair, Target, Value};
 use cronvoy_core::schedule::Service;
 use cronvoy_core::schedule::parse::is_cron_field;
 
-use crate::jobs::draft::Draft;
+use crate::jobs::partial::PartialJob;
 use crate::jobs::{Scan, problems};
 use crate::text::limits::Budget;
-use crate::text::{Data, Source, Traced};
+use crate::text::{Source, Traced, Tree};
 
 enum Line<'a> {
     Blank,
@@ -91,7 +91,7 @@ pub fn read(source: &Arc<Source>, budget: &Budget, scan: &mut Scan) {
     let system_file = source.path.ends_with("etc/crontab")
         || source.path.parent().is_some_and(|folder| folder.ends_with("cron.d"));
     let mut environment: Vec<Pair> = Vec::new();
-    let mut zone = Data::Null;
+    let mut zone = Tree::Null;
     for line in text.lines() {
         match classify(line) {
             Line::Variable { name: "CRON_TZ", value } => zone = text.part(value).into(),
@@ -105,12 +105,12 @@ pub fn read(source: &Arc<Source>, budget: &Budget, scan: &mut Scan) {
                 ) =>
             {
                 let Some(place) = text.place_of(text.span_of(line.trim())) else { continue };
-                let mut draft = Draft::new(scan, place, Service::Crontab, Target::Command);
-                draft.read(Field::Schedule, &text.part(schedule).into());
-                draft.read(Field::TimeZone, &zone);
-                draft.job.environment = (!environment.is_empty()).then(|| environment.clone()).into();
-                read_command(&text.part(rest), system_file, &mut draft);
-                draft.finish();
+                let mut partial = PartialJob::new(scan, place, Service::Crontab, Target::Command);
+                partial.read(Field::Schedule, &text.part(schedule).into());
+                partial.read(Field::TimeZone, &zone);
+                partial.job.environment = (!environment.is_empty()).then(|| environment.clone()).into();
+                read_command(&text.part(rest), system_file, &mut partial);
+                partial.finish();
             }
             _ => {}
         }
@@ -118,18 +118,18 @@ pub fn read(source: &Arc<Source>, budget: &Budget, scan: &mut Scan) {
 }
 
 /// What follows the schedule: a user in a system's file, cron's own options, and the command.
-fn read_command(rest: &Traced, has_user: bool, draft: &mut Draft) {
-    draft.mark(Field::Command, rest);
+fn read_command(rest: &Traced, has_user: bool, partial: &mut PartialJob) {
+    partial.mark(Field::Command, rest);
     let mut command = rest.as_str();
     let mut needs_user = has_user || split_word(rest).0 == "root";
     loop {
         let (word, after) = split_word(command);
         if matches!(word, "-n" | "-q" | "-s") {
-            draft.job.extras.push(format!("cron's option `{word}`"));
+            partial.job.extras.push(format!("cron's option `{word}`"));
         } else if std::mem::take(&mut needs_user)
             && crate::languages::shell::is_name(&word.replace(['-', '.'], "_"))
         {
-            draft.job.extras.push(format!("the user `{word}`"));
+            partial.job.extras.push(format!("the user `{word}`"));
         } else {
             break;
         }
@@ -137,11 +137,12 @@ fn read_command(rest: &Traced, has_user: bool, draft: &mut Draft) {
     }
     let (run, input) = split_input(command);
     if input.is_some() {
-        draft.job.extras.push("the standard input after `%`".into());
+        partial.job.extras.push("the standard input after `%`".into());
         problems::unescaped_percent::check(&rest.part(command), run.len())
-            .inspect(|problem| draft.report(problem.clone()));
+            .inspect(|problem| partial.report(problem.clone()));
     }
-    draft.job.command = Value::Given(rest.part(run).to_text().map_literals(|text| text.replace("\\%", "%")));
+    partial.job.command =
+        Value::Given(rest.part(run).to_text().map_literals(|text| text.replace("\\%", "%")));
 }
 
 /// cron ends the command at the first `%` without a backslash, and feeds it the rest.

@@ -7,8 +7,8 @@ use chrono::{DateTime, Utc};
 use cronvoy_core::job::{Field, Job, Setting, Target, Text, Value};
 
 use super::branching::{Branching, Changes};
-use crate::jobs::{Fate, Found, Scan};
-use crate::text::Data;
+use crate::jobs::{Fate, PlacedJob, Scan};
+use crate::text::Tree;
 use crate::text::limits::Budget;
 
 /// What a command does. Those that create, define or update have added their jobs to the scan.
@@ -22,7 +22,7 @@ pub enum Effect {
     Deletes(Box<Job>),
     /// Asks which jobs exist.
     Looks,
-    SetsProject(Data),
+    SetsProject(Tree),
 }
 
 /// The settings that an update sends.
@@ -43,7 +43,7 @@ struct State {
 /// What one branch did.
 pub struct Outcome {
     jobs: Changes<usize, State>,
-    project: Changes<(), Data>,
+    project: Changes<(), Tree>,
 }
 
 impl Outcome {
@@ -60,7 +60,7 @@ pub struct Script<'a> {
     identities: Vec<Identity>,
     by_name: HashMap<Text, Vec<usize>>,
     states: Branching<usize, State>,
-    project: Branching<(), Data>,
+    project: Branching<(), Tree>,
     /// The next conditional is taken to be about whether a job exists.
     has_looked: bool,
     /// The script may have ended before this point.
@@ -116,8 +116,8 @@ impl<'a> Script<'a> {
     }
 
     /// What `gcloud config set project` has left.
-    pub fn project(&self) -> &Data {
-        self.project.get(&()).unwrap_or(&Data::Null)
+    pub fn project(&self) -> &Tree {
+        self.project.get(&()).unwrap_or(&Tree::Null)
     }
 
     pub fn has_named_jobs(&self) -> bool {
@@ -125,7 +125,7 @@ impl<'a> Script<'a> {
     }
 
     /// `first` is where the command's own jobs start among `jobs`.
-    pub fn apply(&mut self, effect: &Effect, jobs: &mut [Found], first: usize) {
+    pub fn apply(&mut self, effect: &Effect, jobs: &mut [PlacedJob], first: usize) {
         match effect {
             Effect::Looks => self.has_looked = true,
             Effect::SetsProject(project) => self.project.set((), project.clone()),
@@ -137,14 +137,14 @@ impl<'a> Script<'a> {
     }
 
     /// Makes changes that may or may not happen.
-    fn maybe(&mut self, jobs: &mut [Found], change: impl FnOnce(&mut Self, &mut [Found])) {
+    fn maybe(&mut self, jobs: &mut [PlacedJob], change: impl FnOnce(&mut Self, &mut [PlacedJob])) {
         self.open_branch();
         change(self, jobs);
         let outcome = self.close_branch();
         self.merge_optional(outcome, jobs);
     }
 
-    fn change_jobs(&mut self, effect: &Effect, jobs: &mut [Found], first: usize) {
+    fn change_jobs(&mut self, effect: &Effect, jobs: &mut [PlacedJob], first: usize) {
         if let Effect::Deletes(job) = effect {
             self.for_each_match(job, jobs, |_, _| None);
         }
@@ -198,8 +198,8 @@ impl<'a> Script<'a> {
     fn for_each_match(
         &mut self,
         job: &Job,
-        jobs: &mut [Found],
-        change: impl Fn(&State, &[Found]) -> Option<State>,
+        jobs: &mut [PlacedJob],
+        change: impl Fn(&State, &[PlacedJob]) -> Option<State>,
     ) -> bool {
         let identity = Identity::of(job);
         let name = job.name.given().filter(|name| !name.has_unknown());
@@ -215,7 +215,7 @@ impl<'a> Script<'a> {
         let is_meant =
             |other: &Identity| *other == identity || slots.len() == 1 && other.only_leaves_out(&identity);
         let certain = slots.iter().copied().find(|slot| name.is_some() && is_meant(&self.identities[*slot]));
-        let change_one = |script: &mut Self, jobs: &[Found], slot: usize| {
+        let change_one = |script: &mut Self, jobs: &[PlacedJob], slot: usize| {
             let changed = script.states.get(&slot).and_then(|state| change(state, jobs));
             script.states.replace(slot, changed);
         };
@@ -238,17 +238,17 @@ impl<'a> Script<'a> {
     }
 
     /// Goes on from a branch that may not have run.
-    pub fn merge_optional(&mut self, outcome: Outcome, jobs: &[Found]) {
+    pub fn merge_optional(&mut self, outcome: Outcome, jobs: &[PlacedJob]) {
         self.merge(vec![outcome, Outcome { jobs: Changes::new(), project: Changes::new() }], jobs);
     }
 
     /// Goes on from branches of which exactly one has run.
-    pub fn merge(&mut self, outcomes: Vec<Outcome>, jobs: &[Found]) {
+    pub fn merge(&mut self, outcomes: Vec<Outcome>, jobs: &[PlacedJob]) {
         let has_looked = self.has_looked;
         self.has_looked &= outcomes.len() < 2 || !outcomes.iter().any(Outcome::changes_jobs);
         let (states, projects) = outcomes.into_iter().map(|outcome| (outcome.jobs, outcome.project)).unzip();
         self.project
-            .merge(projects, |_, mut all| if all.len() == 1 { all.remove(0) } else { Some(Data::Unknown) });
+            .merge(projects, |_, mut all| if all.len() == 1 { all.remove(0) } else { Some(Tree::Unknown) });
         self.states.merge(states, |before, all| {
             // "Create it unless it exists" leaves it existing.
             let may_be_missing = all.iter().any(Option::is_none) && !(has_looked && before.is_none());
@@ -260,26 +260,26 @@ impl<'a> Script<'a> {
     /// Records at each job's command what becomes of it.
     pub fn finish(self, scan: &mut Scan) {
         for State { owner, changed, may_be_missing, .. } in self.states.into_values() {
-            let found = &mut scan.jobs[owner];
-            found.conditional |= may_be_missing;
-            found.fate = Fate::Stays;
+            let placed = &mut scan.jobs[owner];
+            placed.conditional |= may_be_missing;
+            placed.fate = Fate::Stays;
             // A page that shows how to pause a job does not say that it is paused.
-            if !found.example
+            if !placed.example
                 && let Some(job) = changed
             {
-                found.job.paused = job.paused.clone();
-                found.fate = Fate::Becomes(Box::new(Rc::unwrap_or_clone(job)));
+                placed.job.paused = job.paused.clone();
+                placed.fate = Fate::Becomes(Box::new(Rc::unwrap_or_clone(job)));
             }
         }
     }
 }
 
 impl State {
-    fn job<'a>(&'a self, jobs: &'a [Found]) -> &'a Job {
+    fn job<'a>(&'a self, jobs: &'a [PlacedJob]) -> &'a Job {
         self.changed.as_deref().unwrap_or(&jobs[self.owner].job)
     }
 
-    fn patched(&self, patch: &Patch, jobs: &[Found]) -> Self {
+    fn patched(&self, patch: &Patch, jobs: &[PlacedJob]) -> Self {
         let mut job = self.job(jobs).clone();
         apply_patch(&mut job, patch);
         let updates = self
@@ -290,7 +290,7 @@ impl State {
     }
 
     /// The job as far as both agree. One that is only updated is taken to have been created like the other.
-    fn or(&self, other: &Self, jobs: &[Found]) -> Self {
+    fn or(&self, other: &Self, jobs: &[PlacedJob]) -> Self {
         let (main, second) =
             if self.updates.is_some() && other.updates.is_none() { (other, self) } else { (self, other) };
         let mut job = main.job(jobs).clone();

@@ -4,9 +4,9 @@ use cronvoy_core::job::{Field, Setting, Target, Text, Type, Value, google};
 use cronvoy_core::schedule::{Service, duration, words};
 
 use crate::jobs::Scan;
-use crate::jobs::draft::{Draft, Reading};
+use crate::jobs::partial::{PartialJob, Reading};
 use crate::jobs::placeholder::has_markup;
-use crate::text::{Data, Place};
+use crate::text::{Place, Tree};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Style {
@@ -43,47 +43,53 @@ impl Style {
 }
 
 /// Reads a Cloud Scheduler job's or a transfer's settings.
-pub fn read<'a>(data: &Data, service: Service, style: Style, place: Place, scan: &'a mut Scan) -> Draft<'a> {
-    let is_there = |block: &str| matches!(data.get(&style.path(Field::Target, block)), Data::Map(_));
+pub fn read<'a>(
+    tree: &Tree,
+    service: Service,
+    style: Style,
+    place: Place,
+    scan: &'a mut Scan,
+) -> PartialJob<'a> {
+    let is_there = |block: &str| matches!(tree.get(&style.path(Field::Target, block)), Tree::Map(_));
     let target = match Target::OF_SCHEDULER.into_iter().find(|(_, _, block)| is_there(block)) {
         _ if service == Service::BigQuery => Target::Transfer,
-        found => found.map_or(Target::Unknown, |(target, ..)| target),
+        placed => placed.map_or(Target::Unknown, |(target, ..)| target),
     };
-    let mut draft = Draft::new(scan, place, service, target);
+    let mut partial = PartialJob::new(scan, place, service, target);
     let mut paths = Vec::new();
     for row in target.rows().filter(|row| !row.spelling(target).terraform.is_empty()) {
         let path = style.path(row.field, row.spelling(target).terraform);
         let value =
-            if path.ends_with("Ref") { external(row.field, data.at(&path)) } else { data.at(&path).clone() };
+            if path.ends_with("Ref") { external(row.field, tree.at(&path)) } else { tree.at(&path).clone() };
         match row.holds {
-            Type::Duration => draft.read_with(row.field, &value, api_duration),
-            Type::Body => draft.read_with(row.field, &value, base64_body),
-            _ => draft.read(row.field, &value),
+            Type::Duration => partial.read_with(row.field, &value, api_duration),
+            Type::Body => partial.read_with(row.field, &value, base64_body),
+            _ => partial.read(row.field, &value),
         }
         // A token that is certainly there has an account, whichever that is.
         let is_account = matches!(row.field, Field::OidcAccount | Field::OauthAccount);
         let has_token =
-            || path.rsplit_once('.').is_some_and(|(token, _)| matches!(data.at(token), Data::Map(_)));
+            || path.rsplit_once('.').is_some_and(|(token, _)| matches!(tree.at(token), Tree::Map(_)));
         if is_account && value.text().is_none() && has_token() {
-            draft.job.set(row.field, Value::Given(Setting::Text(Text::unknown())));
+            partial.job.set(row.field, Value::Given(Setting::Text(Text::unknown())));
         }
         paths.push(path);
     }
-    draft.add_unread(data, "", &|path| {
+    partial.add_unread(tree, "", &|path| {
         Reading::of(path, paths.iter().map(String::as_str).chain(NOT_SETTINGS))
     });
     if target == Target::Transfer && style == Style::Terraform {
-        finish_terraform_transfer(&mut draft);
+        finish_terraform_transfer(&mut partial);
     }
-    draft.job.split_full_name();
-    draft
+    partial.job.split_full_name();
+    partial
 }
 
 /// The value of a reference, unless it names another object. A project and a dataset come with their path.
-fn external(field: Field, reference: &Data) -> Data {
+fn external(field: Field, reference: &Tree) -> Tree {
     match reference.get("external") {
-        Data::Null if !reference.is_null() => Data::Unknown,
-        Data::Text(path) if matches!(field, Field::Project | Field::Dataset | Field::Account) => {
+        Tree::Null if !reference.is_null() => Tree::Unknown,
+        Tree::Text(path) if matches!(field, Field::Project | Field::Dataset | Field::Account) => {
             path.part(path.rsplit('/').next().unwrap_or(path)).into()
         }
         other => other.clone(),
@@ -91,11 +97,11 @@ fn external(field: Field, reference: &Data) -> Data {
 }
 
 /// The provider's own default location, and its way to send a parameter that is not a string.
-fn finish_terraform_transfer(draft: &mut Draft) {
-    if draft.job.location.is_absent() {
-        draft.job.location = "US".into();
+fn finish_terraform_transfer(partial: &mut PartialJob) {
+    if partial.job.location.is_absent() {
+        partial.job.location = "US".into();
     }
-    if let Value::Given(params) = &mut draft.job.params {
+    if let Value::Given(params) = &mut partial.job.params {
         for param in params {
             let json =
                 param.value.literal().and_then(|text| serde_json::from_str::<serde_json::Value>(text).ok());

@@ -8,7 +8,7 @@ use chrono::{DateTime, Utc};
 
 use super::end_state::Script;
 use super::{clients, code, crontab, script, terraform, yaml};
-use crate::jobs::{Found, Scan};
+use crate::jobs::{PlacedJob, Scan};
 use crate::languages::program::Language;
 use crate::languages::shell::syntax::Dialect;
 use crate::text::limits::Budget;
@@ -195,12 +195,12 @@ impl Unit {
 }
 
 /// A loop or several environments can yield the same job from the same literals.
-fn drop_repeats(jobs: &mut Vec<Found>) {
+fn drop_repeats(jobs: &mut Vec<PlacedJob>) {
     let mut first_seen = HashMap::with_capacity(jobs.len());
     let firsts: Vec<usize> = jobs
         .iter()
         .enumerate()
-        .map(|(index, found)| *first_seen.entry(found.identity()).or_insert(index))
+        .map(|(index, placed)| *first_seen.entry(placed.identity()).or_insert(index))
         .collect();
     drop(first_seen);
     for (index, &first) in firsts.iter().enumerate() {

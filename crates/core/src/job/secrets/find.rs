@@ -65,8 +65,8 @@ pub(super) fn in_address(text: &str) -> Vec<Find<'_>> {
     let is_webhook = address.host.starts_with("hooks.");
     // Some drivers put their settings after semicolons, where others have a query.
     let (base, settings) = address.base.split_once(';').unwrap_or((address.base, ""));
-    for (index, segment) in Address::new(base).path.split('/').enumerate().filter(|_| !is_resource_name) {
-        if is_webhook && index > 1 || !is_wordy(segment) {
+    for (index, segment) in Address::new(base).path.split('/').enumerate() {
+        if !is_resource_name && (is_webhook && index > 1 || !is_wordy(segment)) {
             finds.push(("path", segment));
         }
     }

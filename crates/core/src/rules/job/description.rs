@@ -14,11 +14,10 @@ Owned by sales.'"#,
 const LONGEST: usize = 499;
 
 pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
-    let text = context
-        .job
-        .description
-        .text()
-        .filter(|_| matches!(context.service, Service::Scheduler | Service::AppEngine))?;
+    if !matches!(context.service, Service::Scheduler | Service::AppEngine) {
+        return None;
+    }
+    let text = context.job.description.text()?;
     let length = text.chars().count();
     let message = if length > LONGEST {
         format!("the description has {length} characters, and {} takes at most {LONGEST}", context.service)

@@ -47,9 +47,8 @@ pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
             format!("the shortest backoff ({}) is above the longest ({})", compact(min), compact(max));
         return Some(Rule::RetryLimits.finding(field, message));
     }
-    let policy = Policy::of(context.job)
-        .filter(|_| service == Service::Scheduler && job.max_doublings.given() == Some(&0))?;
-    (policy.starts(Duration::ZERO).len() > 1 && min < max).then(|| {
+    let asks_for_none = service == Service::Scheduler && job.max_doublings.given() == Some(&0);
+    (asks_for_none && Policy::of(job)?.starts(Duration::ZERO).len() > 1 && min < max).then(|| {
         let finding = Rule::RetryLimits.finding(
             Field::MaxDoublings,
             "Cloud Scheduler stores 0 doublings as 5, so the waits still double",

@@ -13,8 +13,10 @@ pub(crate) static DOC: RuleDoc = RuleDoc {
 pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     context.parsed().filter(|parsed| parsed.format == Format::Groc)?;
     let text = context.text.to_ascii_lowercase();
-    let start =
-        text.find("quarter").filter(|_| text.trim_start().starts_with("every") && !text.contains("month"))?;
+    if !text.trim_start().starts_with("every") || text.contains("month") {
+        return None;
+    }
+    let start = text.find("quarter")?;
     let finding = Rule::QuarterMonths
         .finding(Field::Schedule, "`of quarter` runs only in January, April, July and October");
     Some(

@@ -13,7 +13,7 @@ pub(crate) static DOC: RuleDoc = RuleDoc {
 
 pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let finding = ruled_out(context, Rule::StrayCharacter, |kind, text, verdict| {
-        let stray = text.chars().next().filter(|_| kind == DepartureKind::StrayCharacter)?;
+        let (DepartureKind::StrayCharacter, Some(stray)) = (kind, text.chars().next()) else { return None };
         let name = match stray {
             '"' | '\'' | '`' | '\u{2018}'..='\u{201f}' => "quotes as part of the schedule",
             '\u{2010}'..='\u{2015}' | '\u{2212}' => "a typographic dash",

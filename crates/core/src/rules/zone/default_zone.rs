@@ -21,14 +21,14 @@ pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     if calendars.iter().all(|part| part.times.hours() == Times::ALL_HOURS && part.days.is_all()) {
         return None;
     }
-    Some(match context.job.implied_zone.filter(|_| !context.is_in_utc()) {
-        Some(zone) => Rule::DefaultZone
+    Some(match context.job.implied_zone {
+        Some(zone) if !context.is_in_utc() => Rule::DefaultZone
             .finding(
                 Field::Schedule,
                 format!("no time zone is set, so this function runs on {zone} time, not UTC"),
             )
             .help("add `.timeZone(…)`"),
-        None => Rule::DefaultZone
+        _ => Rule::DefaultZone
             .finding(Field::TimeZone, "no time zone is set, so the times are in UTC")
             .severity(Severity::Note),
     })

@@ -35,11 +35,11 @@ pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
         );
         return Some(finding(message).severity(Severity::Note));
     }
-    let modern = names::suggest(name.get(..3).filter(|_| {
-        context.service.is_google() && !name.contains('/') && name == name.to_ascii_uppercase()
-    })?);
+    let is_old_name = !name.contains('/') && name == name.to_ascii_uppercase() && !zone.is_utc(context.now);
+    if !is_old_name || !context.service.is_google() {
+        return None;
+    }
+    let modern = names::suggest(name.get(..3).filter(|start| names::is_abbreviation(start))?);
     let message = format!("whether {} takes the old zone name `{name}` is not documented", context.service);
-    let modern =
-        modern.first().filter(|_| !zone.is_utc(context.now) && names::is_abbreviation(&name[..3]))?;
-    Some(offer(finding(message).severity(Severity::Note), modern))
+    Some(offer(finding(message).severity(Severity::Note), modern.first()?))
 }

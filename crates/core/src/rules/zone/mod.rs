@@ -49,6 +49,6 @@ fn safe_time(context: &Context<'_>, change: &ClockChange) -> Option<String> {
             .then_some(())?;
         let [line] =
             convert::for_service(timing, context.service, to, context.now).ok()?.lines.try_into().ok()?;
-        Some(line).filter(|_| parsed.zone.is_none() && !context.service.is_utc_only())
+        (parsed.zone.is_none() && !context.service.is_utc_only()).then_some(line)
     })
 }

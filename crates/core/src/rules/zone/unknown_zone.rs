@@ -41,7 +41,7 @@ pub(crate) fn describe(name: &str, field: Field) -> (Finding, Option<&'static st
         _ => ("is not a time zone", format!("did you mean {choices}?")),
     };
     let finding = Rule::UnknownZone.finding(field, format!("`{name}` {problem}")).help(help);
-    (finding, zones.first().copied().filter(|_| zones.len() == 1))
+    (finding, if let [only] = zones[..] { Some(only) } else { None })
 }
 
 /// The zone of a name that a person gave, or what is wrong with the name.

@@ -14,9 +14,10 @@ pub(crate) static DOC: RuleDoc = RuleDoc {
 };
 
 pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
-    let meant =
-        context.timing().filter(|_| context.service.is_utc_only() && context.zone_in_text().is_none())?;
-    let utc = Zone::utc();
+    if !context.service.is_utc_only() || context.zone_in_text().is_some() {
+        return None;
+    }
+    let (meant, utc) = (context.timing()?, Zone::utc());
     let as_run = meant.schedule.in_zone(&utc);
     first_difference(meant, as_run, context.now)?;
     let local = seen_from(as_run, meant.zone, context.now)

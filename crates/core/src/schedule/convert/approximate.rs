@@ -38,9 +38,9 @@ pub fn approximate(request: Request<'_>, side: Side) -> Result<Conversion, NoEqu
             let (calendars, minutes) =
                 (schedule.wall_clock().unwrap_or_default(), shift.ok_or(failure.clone())?.minutes);
             let (moved, dates_fit) = shifted(&calendars, minutes);
-            match kept_on_their_dates(&calendars, minutes, side).filter(|_| !dates_fit) {
-                Some(kept) => (kept.wall_clock().unwrap_or_default(), 0, false),
-                None => (moved.wall_clock().unwrap_or_default(), minutes, dates_fit),
+            match kept_on_their_dates(&calendars, minutes, side) {
+                Some(kept) if !dates_fit => (kept.wall_clock().unwrap_or_default(), 0, false),
+                _ => (moved.wall_clock().unwrap_or_default(), minutes, dates_fit),
             }
         }
     };

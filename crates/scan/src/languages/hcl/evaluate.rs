@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::functions;
 use super::syntax::{Expr, File, For, Node};
 use crate::text::limits::Budget;
-use crate::text::{Data, Place, Quoting, Traced};
+use crate::text::{Place, Quoting, Traced, Tree};
 
 /// A reference takes several steps of evaluation, so this many count as one level of nesting.
 const STEPS_PER_LEVEL: usize = 8;
@@ -17,14 +17,14 @@ pub type Locals<'a> = HashMap<&'a str, (&'a File, &'a Expr)>;
 
 pub struct Evaluator<'a> {
     budget: &'a Budget,
-    variables: Data,
+    variables: Tree,
     locals: &'a Locals<'a>,
     /// Each local's value, how deep its evaluation went, and whether that met a choice.
-    cache: HashMap<&'a str, (Data, usize, bool)>,
+    cache: HashMap<&'a str, (Tree, usize, bool)>,
     /// The same for the locals that meet a choice, as `choices` now stand.
-    branch_cache: HashMap<&'a str, (Data, usize, bool)>,
+    branch_cache: HashMap<&'a str, (Tree, usize, bool)>,
     /// `each`, `count` and the variables of `for`, innermost last.
-    pub bindings: Vec<(&'a str, Data)>,
+    pub bindings: Vec<(&'a str, Tree)>,
     /// While branches are being tried, what is assumed of each condition or key that is not known.
     choices: Option<Vec<Choice<'a>>>,
     met_choice: bool,
@@ -42,7 +42,7 @@ struct Choice<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(budget: &'a Budget, variables: Data, locals: &'a Locals<'a>) -> Self {
+    pub fn new(budget: &'a Budget, variables: Tree, locals: &'a Locals<'a>) -> Self {
         let (cache, bindings) = (HashMap::new(), Vec::new());
         Self {
             budget,
@@ -59,27 +59,27 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub fn value(&mut self, file: &'a File, expr: &'a Expr) -> Data {
+    pub fn value(&mut self, file: &'a File, expr: &'a Expr) -> Tree {
         if !self.reach(self.depth + 1) {
-            return Data::Unknown;
+            return Tree::Unknown;
         }
         self.depth += 1;
         let value = self.compute(file, expr);
         self.depth -= 1;
-        if self.budget.spend(value.weight()) { value } else { Data::Unknown }
+        if self.budget.spend(value.weight()) { value } else { Tree::Unknown }
     }
 
     pub fn object(
         &mut self,
         file: &'a File,
         entries: impl Iterator<Item = &'a (Expr, Expr)>,
-    ) -> Vec<(Traced, Data)> {
+    ) -> Vec<(Traced, Tree)> {
         entries.map(|(key, value)| (self.text(file, key), self.value(file, value))).collect()
     }
 
     /// The values that an expression takes over the branches of an unknown condition, or the entries that
     /// an unknown key may pick.
-    pub fn possible_values(&mut self, file: &'a File, expr: &'a Expr) -> Vec<Data> {
+    pub fn possible_values(&mut self, file: &'a File, expr: &'a Expr) -> Vec<Tree> {
         let (mut values, mut choices) = (Vec::new(), Vec::new());
         loop {
             self.branch_cache.clear();
@@ -89,7 +89,7 @@ impl<'a> Evaluator<'a> {
             while choices.pop_if(|last| last.taken + 1 == last.among).is_some() {}
             match choices.last_mut() {
                 Some(last) if values.len() < MAX_BRANCHES => last.taken += 1,
-                Some(_) => return values.into_iter().chain([Data::Unknown]).collect(),
+                Some(_) => return values.into_iter().chain([Tree::Unknown]).collect(),
                 None => return values,
             }
         }
@@ -113,20 +113,20 @@ impl<'a> Evaluator<'a> {
 
     fn text(&mut self, file: &'a File, expr: &'a Expr) -> Traced {
         match self.value(file, expr) {
-            Data::Text(text) | Data::Atom(text) => text,
+            Tree::Text(text) | Tree::Atom(text) => text,
             _ => Traced::hole(Some(Place::new(&file.source, expr.span()))),
         }
     }
 
-    fn compute(&mut self, file: &'a File, expr: &'a Expr) -> Data {
+    fn compute(&mut self, file: &'a File, expr: &'a Expr) -> Tree {
         let place = || Place::new(&file.source, expr.span());
         match &expr.kind {
-            Node::Unknown(_) | Node::Spread(_) => Data::Unknown,
-            Node::Null => Data::Null,
+            Node::Unknown(_) | Node::Spread(_) => Tree::Unknown,
+            Node::Null => Tree::Null,
             Node::Verbatim => Traced::at(&file.source, expr.span(), Quoting::Quoted).into(),
             Node::Atom => match file.text(expr).parse::<f64>() {
-                Ok(number) => Data::atom(number, &place()),
-                Err(_) => Data::atom(file.text(expr), &place()),
+                Ok(number) => Tree::atom(number, &place()),
+                Err(_) => Tree::atom(file.text(expr), &place()),
             },
             Node::Decoded(text) => (**text).clone().into(),
             Node::Template(parts) => match &parts[..] {
@@ -134,31 +134,31 @@ impl<'a> Evaluator<'a> {
                 _ => Traced::join(&parts.iter().map(|part| self.text(file, part)).collect::<Vec<_>>(), "")
                     .into(),
             },
-            Node::List(items) => Data::list(items.iter().map(|item| self.value(file, item))),
-            Node::Object(entries) => Data::map(self.object(file, entries.iter()), false),
+            Node::List(items) => Tree::list(items.iter().map(|item| self.value(file, item))),
+            Node::Object(entries) => Tree::map(self.object(file, entries.iter()), false),
             Node::Variable => self.bound(file.text(expr)).unwrap_or_default(),
             Node::Traversal(parts) => self.traverse(file, parts),
             Node::Conditional(parts) => self.conditional(file, parts).unwrap_or_default(),
             Node::Call(arguments) => self.call(file, expr, arguments),
             Node::Not(inner) => {
-                self.value(file, inner).truth().map_or(Data::Unknown, |holds| Data::atom(!holds, &place()))
+                self.value(file, inner).truth().map_or(Tree::Unknown, |holds| Tree::atom(!holds, &place()))
             }
             Node::Chain(operands) => {
                 let first = self.value(file, &operands[0].1);
                 operands[1..].iter().fold(first, |left, (operator, right)| {
                     operate(operator, &left, &self.value(file, right))
-                        .map_or(Data::Unknown, |result| Data::atom(result, &place()))
+                        .map_or(Tree::Unknown, |result| Tree::atom(result, &place()))
                 })
             }
             Node::For(each) => self.for_each(file, each, &place()).unwrap_or_default(),
             Node::First(list) => match self.value(file, list) {
-                Data::List(items) => items.first().cloned().unwrap_or(Data::Null),
-                _ => Data::Unknown,
+                Tree::List(items) => items.first().cloned().unwrap_or(Tree::Null),
+                _ => Tree::Unknown,
             },
         }
     }
 
-    fn conditional(&mut self, file: &'a File, mut parts: &'a [Expr]) -> Option<Data> {
+    fn conditional(&mut self, file: &'a File, mut parts: &'a [Expr]) -> Option<Tree> {
         while let [condition, value, rest @ ..] = parts {
             if self
                 .value(file, condition)
@@ -172,11 +172,11 @@ impl<'a> Evaluator<'a> {
         Some(self.value(file, parts.first()?))
     }
 
-    fn bound(&self, name: &str) -> Option<Data> {
+    fn bound(&self, name: &str) -> Option<Tree> {
         self.bindings.iter().rev().find(|(bound, _)| *bound == name).map(|(_, value)| value.clone())
     }
 
-    fn local(&mut self, name: &'a str) -> Data {
+    fn local(&mut self, name: &'a str) -> Tree {
         let is_trying = self.choices.is_some();
         let settled = self.cache.get(name).filter(|(_, _, met_choice)| !(is_trying && *met_choice));
         if let Some((value, height, met_choice)) =
@@ -186,9 +186,9 @@ impl<'a> Evaluator<'a> {
             self.reach(self.depth + height);
             return value;
         }
-        let Some(&(file, expr)) = self.locals.get(name) else { return Data::Unknown };
+        let Some(&(file, expr)) = self.locals.get(name) else { return Tree::Unknown };
         // A local that refers to itself finds this, which ends the cycle.
-        self.remember(name, (Data::Unknown, 0, false));
+        self.remember(name, (Tree::Unknown, 0, false));
         let (bindings, peak) =
             (std::mem::take(&mut self.bindings), std::mem::replace(&mut self.peak, self.depth));
         let (failed, met_choice) = (self.failed, std::mem::take(&mut self.met_choice));
@@ -199,18 +199,18 @@ impl<'a> Evaluator<'a> {
         value
     }
 
-    fn remember(&mut self, name: &'a str, entry: (Data, usize, bool)) {
+    fn remember(&mut self, name: &'a str, entry: (Tree, usize, bool)) {
         if self.choices.is_some() { &mut self.branch_cache } else { &mut self.cache }.insert(name, entry);
     }
 
-    pub fn traverse(&mut self, file: &'a File, parts: &'a [Expr]) -> Data {
+    pub fn traverse(&mut self, file: &'a File, parts: &'a [Expr]) -> Tree {
         let (mut value, steps) = match parts {
             [root, name, steps @ ..] if file.text(root) == "local" => (self.local(file.text(name)), steps),
             [root, name, steps @ ..] if file.text(root) == "var" => {
                 (self.variables.get(file.text(name)).clone(), steps)
             }
             [root, steps @ ..] => (self.value(file, root), steps),
-            [] => return Data::Unknown,
+            [] => return Tree::Unknown,
         };
         for step in steps {
             let key = self.value(file, step);
@@ -222,9 +222,9 @@ impl<'a> Evaluator<'a> {
                 continue;
             };
             let next = match &value {
-                Data::List(items) => key.parse().ok().and_then(|index: usize| items.get(index)),
-                Data::Map(map) if map.open || value.has(key) => Some(value.get(key)),
-                Data::Unknown => return Data::Unknown,
+                Tree::List(items) => key.parse().ok().and_then(|index: usize| items.get(index)),
+                Tree::Map(map) if map.open || value.has(key) => Some(value.get(key)),
+                Tree::Unknown => return Tree::Unknown,
                 _ => None,
             };
             self.failed |= next.is_none();
@@ -233,32 +233,33 @@ impl<'a> Evaluator<'a> {
         value
     }
 
-    fn call(&mut self, file: &'a File, expr: &Expr, arguments: &'a [Expr]) -> Data {
+    fn call(&mut self, file: &'a File, expr: &Expr, arguments: &'a [Expr]) -> Tree {
         let name = file.name(expr);
         let place = Place::new(&file.source, expr.span().start + name.len()..expr.span().end);
         if name == "try" {
             let outer = self.failed;
             let first = arguments.iter().find_map(|argument| {
                 self.failed = false;
-                Some(self.value(file, argument)).filter(|_| !self.failed)
+                let value = self.value(file, argument);
+                (!self.failed).then_some(value)
             });
             self.failed = outer || first.is_none();
             return first.unwrap_or_default();
         }
-        let mut values: Vec<Data> = arguments.iter().map(|argument| self.value(file, argument)).collect();
+        let mut values: Vec<Tree> = arguments.iter().map(|argument| self.value(file, argument)).collect();
         if let Some(Node::Spread(list)) = arguments.last().map(|last| &last.kind) {
             values.pop();
-            let Some(Data::List(items)) =
+            let Some(Tree::List(items)) =
                 Some(self.value(file, list)).filter(|list| self.budget.spend(functions::size(list)))
             else {
-                return Data::Unknown;
+                return Tree::Unknown;
             };
             values.extend(items.iter().cloned());
         }
         functions::call(name, &values, &place, self.budget).unwrap_or_default()
     }
 
-    fn for_each(&mut self, file: &'a File, each: &'a For, place: &Place) -> Option<Data> {
+    fn for_each(&mut self, file: &'a File, each: &'a For, place: &Place) -> Option<Tree> {
         let collection = self.value(file, &each.collection);
         let (mut entries, mut items, mut open) = (Vec::new(), Vec::new(), !collection.is_closed());
         for (key, value) in pairs(&collection, place, self.budget)? {
@@ -279,30 +280,30 @@ impl<'a> Evaluator<'a> {
             }
             self.bindings.truncate(outer);
         }
-        if each.key.is_some() { Some(Data::map(entries, open)) } else { (!open).then(|| Data::list(items)) }
+        if each.key.is_some() { Some(Tree::map(entries, open)) } else { (!open).then(|| Tree::list(items)) }
     }
 }
 
 /// A map's keys and values, or a list's indexes and items.
-pub fn pairs(collection: &Data, place: &Place, budget: &Budget) -> Option<Vec<(Data, Data)>> {
+pub fn pairs(collection: &Tree, place: &Place, budget: &Budget) -> Option<Vec<(Tree, Tree)>> {
     match collection {
         _ if !budget.spend(functions::size(collection)) => None,
-        Data::Map(map) => {
+        Tree::Map(map) => {
             Some(map.entries().iter().map(|(key, value)| (key.clone().into(), value.clone())).collect())
         }
-        Data::List(items) => Some(
-            items.iter().enumerate().map(|(index, item)| (Data::atom(index, place), item.clone())).collect(),
+        Tree::List(items) => Some(
+            items.iter().enumerate().map(|(index, item)| (Tree::atom(index, place), item.clone())).collect(),
         ),
         _ => None,
     }
 }
 
-pub fn key_and_value(key: Data, value: Data, place: &Place) -> Data {
+pub fn key_and_value(key: Tree, value: Tree, place: &Place) -> Tree {
     let name = |name: &str| Traced::derived(name, Some(place.clone()));
-    Data::map(vec![(name("key"), key), (name("value"), value)], false)
+    Tree::map(vec![(name("key"), key), (name("value"), value)], false)
 }
 
-fn operate(operator: &str, left: &Data, right: &Data) -> Option<String> {
+fn operate(operator: &str, left: &Tree, right: &Tree) -> Option<String> {
     let numbers = || left.number().zip(right.number());
     let holds = match operator {
         "==" => equal(left, right)?,
@@ -325,12 +326,12 @@ fn operate(operator: &str, left: &Data, right: &Data) -> Option<String> {
     Some(holds.to_string())
 }
 
-pub fn equal(left: &Data, right: &Data) -> Option<bool> {
+pub fn equal(left: &Tree, right: &Tree) -> Option<bool> {
     match (left, right) {
-        (Data::Unknown, _) | (_, Data::Unknown) => None,
-        (Data::Null, other) | (other, Data::Null) => Some(other.is_null()),
+        (Tree::Unknown, _) | (_, Tree::Unknown) => None,
+        (Tree::Null, other) | (other, Tree::Null) => Some(other.is_null()),
         // `1` and `"1"` differ, unless a type that cannot be seen converts one of them.
-        (Data::Atom(a), Data::Text(b)) | (Data::Text(a), Data::Atom(b)) if a.as_str() == b.as_str() => None,
+        (Tree::Atom(a), Tree::Text(b)) | (Tree::Text(a), Tree::Atom(b)) if a.as_str() == b.as_str() => None,
         _ => Some(left.known()? == right.known()?),
     }
 }

@@ -69,9 +69,9 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn eat(&mut self, text: &str) -> bool {
-        let found = self.rest().starts_with(text);
-        self.at += if found { text.len() } else { 0 };
-        found
+        let placed = self.rest().starts_with(text);
+        self.at += if placed { text.len() } else { 0 };
+        placed
     }
 
     pub(super) fn escape(&self) -> char {
@@ -100,8 +100,8 @@ impl<'a> Parser<'a> {
 
     fn closer(&self) -> Option<&'static str> {
         let marks = [";;", ";&", ")", "`"].into_iter().filter(|mark| *mark != "`" || self.in_backticks);
-        let mut found = marks.filter(|mark| self.rest().starts_with(mark));
-        found.next().or_else(|| CLOSERS.into_iter().find(|word| self.at_keyword(word)))
+        let mut placed = marks.filter(|mark| self.rest().starts_with(mark));
+        placed.next().or_else(|| CLOSERS.into_iter().find(|word| self.at_keyword(word)))
     }
 
     pub(super) fn eat_continuation(&mut self) -> bool {
@@ -337,7 +337,7 @@ impl<'a> Parser<'a> {
         let name = self.at..self.at + length.count();
         let after = self.script[name.end..].trim_start_matches([' ', '\t']);
         let body = after.strip_prefix('(').and_then(|after| after.trim_start_matches(' ').strip_prefix(')'));
-        let Some(body) = body.or(declared.then_some(after)).filter(|_| !name.is_empty()) else {
+        let (Some(body), false) = (body.or(declared.then_some(after)), name.is_empty()) else {
             self.at = start;
             return None;
         };
@@ -381,7 +381,7 @@ impl<'a> Parser<'a> {
 
     /// No command starts with `--`, so a line that does was meant to continue this one.
     fn stranded_flags(&mut self, command: &Command) -> bool {
-        let Some(next_line) = self.rest().strip_prefix('\n').filter(|_| self.heredocs.is_empty()) else {
+        let (Some(next_line), []) = (self.rest().strip_prefix('\n'), &self.heredocs[..]) else {
             return false;
         };
         let flags = next_line.trim_start_matches([' ', '\t']);

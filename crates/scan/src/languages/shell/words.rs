@@ -227,7 +227,7 @@ impl Parser<'_> {
         self.eat("]");
         let operation = (!self.rest().starts_with('}')).then(|| {
             let operator =
-                OPERATORS.iter().find(|(mark, _)| self.eat(mark)).map_or(Operator::Other, |found| found.1);
+                OPERATORS.iter().find(|(mark, _)| self.eat(mark)).map_or(Operator::Other, |placed| placed.1);
             (operator, self.word_until(quoted, |c| c == '}'))
         });
         self.eat("}");

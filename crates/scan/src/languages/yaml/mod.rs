@@ -1,4 +1,4 @@
-//! Parses YAML into `Data`, one document at a time.
+//! Parses YAML into `Tree`, one document at a time.
 
 pub mod prepare;
 
@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use crate::text::limits::{Budget, Limit, MAX_BRACKETED_VALUES, MAX_VALUES};
-use crate::text::{Data, Place, Quoting, Traced};
+use crate::text::{Place, Quoting, Traced, Tree};
 
 pub struct Error {
     pub at: usize,
@@ -27,7 +27,7 @@ pub enum Template {
 
 /// A value with an anchor.
 struct Anchored {
-    value: Data,
+    value: Tree,
     /// Its size, with aliases expanded.
     weight: usize,
     /// Where it is, until an alias has used it.
@@ -38,7 +38,7 @@ struct Anchored {
 struct Open {
     anchor: usize,
     /// A map's keys and values take turns.
-    children: Vec<Data>,
+    children: Vec<Tree>,
     weight_before: usize,
     start: usize,
 }
@@ -48,7 +48,7 @@ pub fn documents(
     text: &Traced,
     template: Template,
     budget: &Budget,
-    mut visit: impl FnMut(Data),
+    mut visit: impl FnMut(Tree),
 ) -> Result<Vec<Place>, Error> {
     let mut offsets = Offsets { text, characters: 0, bytes: 0 };
     let mut stack: Vec<Open> = Vec::new();
@@ -88,7 +88,7 @@ pub fn documents(
                 (weight_before, start, values) = (closed.weight_before, closed.start, values - 1);
                 let is_list = event == Event::SequenceEnd;
                 (
-                    if is_list { Data::list(closed.children) } else { mapping(closed.children, template) },
+                    if is_list { Tree::list(closed.children) } else { mapping(closed.children, template) },
                     closed.anchor,
                 )
             }
@@ -101,13 +101,13 @@ pub fn documents(
                 aliased.extend(anchored.place.take());
                 (anchored.value.clone(), 0)
             }
-            Event::Scalar(_, _, anchor, Some(tag)) if !tag.is_yaml_core_schema() => (Data::Unknown, anchor),
+            Event::Scalar(_, _, anchor, Some(tag)) if !tag.is_yaml_core_schema() => (Tree::Unknown, anchor),
             Event::Scalar(value, style, anchor, _) => {
                 (scalar(text, start..offsets.of(span.end.index()).max(start), &value, style), anchor)
             }
             _ => continue,
         };
-        weight += size_of::<Data>() + value.weight();
+        weight += size_of::<Tree>() + value.weight();
         if anchor != 0 {
             let ends = [start, offsets.of(span.end.index()).max(start)].map(|at| text.place_of(at..at));
             let place = if let [Some(first), Some(last)] = ends {
@@ -128,10 +128,10 @@ pub fn documents(
     Ok(aliased)
 }
 
-fn scalar(text: &Traced, span: std::ops::Range<usize>, value: &str, style: ScalarStyle) -> Data {
+fn scalar(text: &Traced, span: std::ops::Range<usize>, value: &str, style: ScalarStyle) -> Tree {
     let inside_quotes = text.floor_char_boundary(span.start + 1).min(span.end)..span.end;
     match style {
-        ScalarStyle::Plain if matches!(value, "" | "~" | "null") => Data::Null,
+        ScalarStyle::Plain if matches!(value, "" | "~" | "null") => Tree::Null,
         ScalarStyle::Plain => text.decoded(span, value, false).within(Quoting::Plain).into(),
         ScalarStyle::Literal | ScalarStyle::Folded => {
             let header = text[span.clone()].find('\n').map_or(0, |end| end + 1);
@@ -144,43 +144,43 @@ fn scalar(text: &Traced, span: std::ops::Range<usize>, value: &str, style: Scala
     }
 }
 
-fn mapping(children: Vec<Data>, template: Template) -> Data {
+fn mapping(children: Vec<Tree>, template: Template) -> Tree {
     let mut open = template == Template::AddsLines;
     let (mut merged, mut own) = (Vec::new(), Vec::with_capacity(children.len() / 2));
     let mut children = children.into_iter();
     while let (Some(key), Some(value)) = (children.next(), children.next()) {
         match key {
-            Data::Text(key) if key.as_str() == "<<" => {
-                merged.extend(value.items().iter().rev().chain([&value]).flat_map(Data::entries).cloned());
+            Tree::Text(key) if key.as_str() == "<<" => {
+                merged.extend(value.items().iter().rev().chain([&value]).flat_map(Tree::entries).cloned());
             }
-            Data::Text(key) => own.push((key, value)),
+            Tree::Text(key) => own.push((key, value)),
             _ => open = true,
         }
     }
     merged.extend(if template == Template::No { own } else { either_branch(own) });
-    Data::map(merged, open)
+    Tree::map(merged, open)
 }
 
 /// A key that a template gives twice has only what the two values share.
-fn either_branch(entries: Vec<(Traced, Data)>) -> Vec<(Traced, Data)> {
-    let mut by_key: BTreeMap<String, (Traced, Vec<Data>)> = BTreeMap::new();
+fn either_branch(entries: Vec<(Traced, Tree)>) -> Vec<(Traced, Tree)> {
+    let mut by_key: BTreeMap<String, (Traced, Vec<Tree>)> = BTreeMap::new();
     for (key, value) in entries {
         by_key.entry(key.to_string()).or_insert((key, Vec::new())).1.push(value);
     }
-    let shared = |mut values: Vec<Data>| match &values[..] {
+    let shared = |mut values: Vec<Tree>| match &values[..] {
         [_] => values.remove(0),
         [first, rest @ ..]
             if first.known().is_some() && rest.iter().all(|other| other.known() == first.known()) =>
         {
             values.remove(0)
         }
-        all if all.iter().all(|value| matches!(value, Data::List(_))) => {
-            Data::list(all.iter().flat_map(Data::items).cloned())
+        all if all.iter().all(|value| matches!(value, Tree::List(_))) => {
+            Tree::list(all.iter().flat_map(Tree::items).cloned())
         }
-        all if all.iter().all(|value| matches!(value, Data::Map(_))) => {
-            Data::map(either_branch(all.iter().flat_map(Data::entries).cloned().collect()), true)
+        all if all.iter().all(|value| matches!(value, Tree::Map(_))) => {
+            Tree::map(either_branch(all.iter().flat_map(Tree::entries).cloned().collect()), true)
         }
-        _ => Data::Unknown,
+        _ => Tree::Unknown,
     };
     by_key.into_values().map(|(key, values)| (key, shared(values))).collect()
 }

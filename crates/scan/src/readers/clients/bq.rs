@@ -8,10 +8,10 @@ use cronvoy_core::schedule::Service;
 
 use super::flags::{Flags, Parsed, Table};
 use super::{Argument, Invocation, flags};
-use crate::jobs::draft::Draft;
+use crate::jobs::partial::PartialJob;
 use crate::jobs::{Action, Scan, problems};
 use crate::readers::end_state::{Effect, Patch};
-use crate::text::{Data, Traced};
+use crate::text::{Traced, Tree};
 
 /// Those of every command, which say nothing about a job.
 static GLOBAL: LazyLock<Flags> = LazyLock::new(|| {
@@ -84,8 +84,8 @@ pub fn read(arguments: &[Argument], invocation: &Invocation, scan: &mut Scan) ->
         positionals.len() > usize::from(verb != "mk") && positionals.iter().any(|word| !word.is_known());
     parsed.open |= is_hidden;
 
-    let mut draft = Draft::new(scan, invocation.place.clone(), Service::BigQuery, Target::Transfer);
-    let left_out = if verb == "update" || parsed.open { Data::Unknown } else { Data::Null };
+    let mut partial = PartialJob::new(scan, invocation.place.clone(), Service::BigQuery, Target::Transfer);
+    let left_out = if verb == "update" || parsed.open { Tree::Unknown } else { Tree::Null };
     for row in Target::Transfer.rows() {
         let value = match (row.field, row.spelling(Target::Transfer).flag) {
             (Field::Project, flag) => parsed.project(flag, invocation),
@@ -94,49 +94,49 @@ pub fn read(arguments: &[Argument], invocation: &Invocation, scan: &mut Scan) ->
             (field, flag)
                 if verb != "update" && (flag.is_empty() || !own.has(flag)) && field != Field::Params =>
             {
-                Data::Null
+                Tree::Null
             }
             _ => left_out.clone(),
         };
-        draft.read(row.field, &value);
+        partial.read(row.field, &value);
     }
     // The server picks a transfer's id, so a script cannot name one of its own by a literal.
     let names_another = positionals.first().is_some_and(Traced::is_known);
     if verb == "rm" {
         return (!names_another)
-            .then(|| Effect::Deletes(Box::new(Job { name: Value::Unresolved, ..draft.job })));
+            .then(|| Effect::Deletes(Box::new(Job { name: Value::Unresolved, ..partial.job })));
     }
     let params = if verb == "query" {
-        query_params(&parsed, &positionals, &mut draft)
+        query_params(&parsed, &positionals, &mut partial)
     } else {
-        config_params(&parsed, &mut draft)
+        config_params(&parsed, &mut partial)
     };
     if let Some(params) = params.as_ref().or(parsed.open.then_some(&left_out)) {
         Target::Transfer
             .rows()
-            .for_each(|row| row.param().into_iter().for_each(|key| draft.read(row.field, params.get(key))));
-        draft.read(Field::Params, params);
+            .for_each(|row| row.param().into_iter().for_each(|key| partial.read(row.field, params.get(key))));
+        partial.read(Field::Params, params);
     }
     parsed
         .last("event_driven_schedule")
-        .inspect(|value| draft.add_extra("--event_driven_schedule", &(*value).clone().into()));
+        .inspect(|value| partial.add_extra("--event_driven_schedule", &(*value).clone().into()));
     parsed
         .flags
         .iter()
         .filter_map(|(name, _)| problems::dropped_flag::by_bq(verb, name))
-        .for_each(|problem| draft.report(problem));
-    parsed.report(&mut draft);
+        .for_each(|problem| partial.report(problem));
+    parsed.report(&mut partial);
     if verb != "update" {
-        draft.finish();
+        partial.finish();
         return Some(Effect::Creates);
     }
 
-    let patch = patch(&mut draft.job, &parsed, params.is_some());
+    let patch = patch(&mut partial.job, &parsed, params.is_some());
     if names_another && !parsed.has("display_name") {
-        draft.job.name = Value::Given(Text::unknown());
+        partial.job.name = Value::Given(Text::unknown());
     }
-    let found = draft.finish();
-    found.action = Action::Updates { keeps_schedule: !is_hidden && !parsed.has("schedule") };
+    let placed = partial.finish();
+    placed.action = Action::Updates { keeps_schedule: !is_hidden && !parsed.has("schedule") };
     (!names_another || parsed.has("display_name")).then_some(Effect::Updates(patch))
 }
 
@@ -167,24 +167,24 @@ fn patch(job: &mut Job, parsed: &Parsed, has_params: bool) -> Patch {
     patch.into()
 }
 
-fn query_params(parsed: &Parsed, positionals: &[Traced], draft: &mut Draft) -> Option<Data> {
+fn query_params(parsed: &Parsed, positionals: &[Traced], partial: &mut PartialJob) -> Option<Tree> {
     let anchor = parsed.name("schedule").or(parsed.name("no_auto_scheduling"))?;
     let key = |field: Field| anchor.becomes(field.row().param().unwrap_or_default());
     // With no argument, bq reads the SQL from standard input.
     let sql = if positionals.is_empty() || parsed.open {
-        Data::Unknown
+        Tree::Unknown
     } else {
         Traced::join(positionals, " ").into()
     };
     let mut params = vec![(key(Field::Sql), sql)];
     if let Some(destination) = parsed.last("destination_table") {
-        let (owner, table) = split_destination(destination, draft);
+        let (owner, table) = split_destination(destination, partial);
         match owner.text().and_then(|owner| Some((owner, owner.rsplit_once([':', '.'])?))) {
             Some((owner, (project, dataset))) => {
-                draft.read(Field::DatasetProject, &owner.part(project).into());
-                draft.read(Field::Dataset, &owner.part(dataset).into());
+                partial.read(Field::DatasetProject, &owner.part(project).into());
+                partial.read(Field::Dataset, &owner.part(dataset).into());
             }
-            None => draft.read(Field::Dataset, &owner),
+            None => partial.read(Field::Dataset, &owner),
         }
         params.push((key(Field::Table), table));
     }
@@ -193,7 +193,7 @@ fn query_params(parsed: &Parsed, positionals: &[Traced], draft: &mut Draft) -> O
         if is_on != Some(false)
             && let Some(name) = parsed.name(flag)
         {
-            params.push((key(Field::WriteMode), is_on.map_or(Data::Unknown, |_| name.becomes(mode).into())));
+            params.push((key(Field::WriteMode), is_on.map_or(Tree::Unknown, |_| name.becomes(mode).into())));
         }
     }
     params.extend(
@@ -201,42 +201,42 @@ fn query_params(parsed: &Parsed, positionals: &[Traced], draft: &mut Draft) -> O
             .into_iter()
             .filter_map(|(flag, field)| Some((key(field), parsed.last(flag)?.clone().into()))),
     );
-    draft.job.data_source = google::SCHEDULED_QUERY.into();
-    Some(Data::map(params, parsed.open))
+    partial.job.data_source = google::SCHEDULED_QUERY.into();
+    Some(Tree::map(params, parsed.open))
 }
 
 /// bq splits `project:dataset.table` at the last dot, even inside a template.
-fn split_destination(destination: &Traced, draft: &mut Draft) -> (Data, Data) {
+fn split_destination(destination: &Traced, partial: &mut PartialJob) -> (Tree, Tree) {
     let Some((owner, table)) = destination.rsplit_once('.') else {
-        return (Data::Unknown, destination.clone().into());
+        return (Tree::Unknown, destination.clone().into());
     };
     if owner.contains("{run_time") && table.contains('}') && !table.contains('{') {
         if let Some(place) = destination.place_of(owner.len()..owner.len() + 1) {
-            draft.report(problems::bad_value::dot_in_template(place));
+            partial.report(problems::bad_value::dot_in_template(place));
         }
-        return (Data::Unknown, Data::Unknown);
+        return (Tree::Unknown, Tree::Unknown);
     }
     (destination.part(owner).into(), destination.part(table).into())
 }
 
-fn config_params(parsed: &Parsed, draft: &mut Draft) -> Option<Data> {
+fn config_params(parsed: &Parsed, partial: &mut PartialJob) -> Option<Tree> {
     let json = parsed.last("p").or(parsed.last("params"))?;
     let object: serde_json::Map<_, _> = match serde_json::from_str(json) {
         Ok(object) => object,
         Err(error) => {
-            draft.withhold(Field::Params, Some("secret"), json, false);
+            partial.withhold(Field::Params, Some("secret"), json, false);
             let is_literal = json.is_known()
                 && json.trim_start().starts_with('{')
                 && !json.contains("...")
                 && !json.contains('…');
             if is_literal && let Some(place) = json.place() {
-                draft.report(problems::bad_value::problem(
+                partial.report(problems::bad_value::problem(
                     Field::Params,
                     place,
                     format!("`--params` is not JSON: {error}"),
                 ));
             }
-            return Some(Data::Unknown);
+            return Some(Tree::Unknown);
         }
     };
     let place = json.place();
@@ -247,11 +247,11 @@ fn config_params(parsed: &Parsed, draft: &mut Draft) -> Option<Data> {
         let value = match (value.as_str(), start) {
             (Some(value), Some(start)) => json.decoded(start..json.len(), value, true).into(),
             (Some(value), None) => Traced::derived(value, place.clone()).into(),
-            (None, _) => Data::Atom(Traced::derived(value.to_string(), place.clone())),
+            (None, _) => Tree::Atom(Traced::derived(value.to_string(), place.clone())),
         };
         (Traced::derived(key, place.clone()), value)
     });
-    Some(Data::map(entries.collect(), false))
+    Some(Tree::map(entries.collect(), false))
 }
 
 /// Where the string under `key` starts, after its quote.

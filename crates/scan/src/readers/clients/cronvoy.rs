@@ -9,7 +9,7 @@ use cronvoy_core::job::{Field, Job, Text, Value};
 use super::flags::{Flags, Table};
 use super::{Argument, Invocation, flags};
 use crate::jobs::Scan;
-use crate::jobs::draft::{Draft, text_of};
+use crate::jobs::partial::{PartialJob, text_of};
 use crate::readers::end_state::Effect;
 
 static GLOBAL: LazyLock<Flags> =
@@ -35,7 +35,10 @@ pub fn read(arguments: &[Argument], invocation: &Invocation, scan: &mut Scan) ->
         Table { command: &format!("cronvoy {}", kind.subcommand()), own: &own, all: &own, negation: "--" };
     let parsed = flags::parse(arguments, &table, invocation);
     let mut positionals = parsed.positionals_after(group).skip(1);
-    let name = positionals.next().filter(|_| !parsed.has("help") && !parsed.has("h"))?;
+    if parsed.has("help") || parsed.has("h") {
+        return None;
+    }
+    let name = positionals.next()?;
     let is_open = parsed.open || positionals.any(|word| !word.is_known());
 
     let mut form = Form::new(kind, text_of(Field::Name, name));
@@ -65,14 +68,14 @@ pub fn read(arguments: &[Argument], invocation: &Invocation, scan: &mut Scan) ->
         jobs.iter_mut().for_each(leave_open);
     }
     for job in jobs {
-        let mut draft = Draft::new(scan, invocation.place.clone(), job.service, job.target);
-        draft.job = job;
-        if draft.job.project.is_absent() {
-            draft.read(Field::Project, invocation.project);
+        let mut partial = PartialJob::new(scan, invocation.place.clone(), job.service, job.target);
+        partial.job = job;
+        if partial.job.project.is_absent() {
+            partial.read(Field::Project, invocation.project);
         }
-        written.iter().for_each(|(field, value)| draft.mark(*field, value));
-        parsed.report(&mut draft);
-        draft.finish().builder_findings = Some(std::mem::take(&mut findings).into());
+        written.iter().for_each(|(field, value)| partial.mark(*field, value));
+        parsed.report(&mut partial);
+        partial.finish().builder_findings = Some(std::mem::take(&mut findings).into());
     }
     Some(if parsed.has("run") || parsed.has("upsert") { Effect::Defines } else { Effect::Creates })
 }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use cronvoy_core::job::Field;
 
 use super::{Argument, Invocation, Split};
-use crate::jobs::draft::Draft;
+use crate::jobs::partial::PartialJob;
 use crate::jobs::{Problem, problems};
-use crate::text::{Data, Traced};
+use crate::text::{Traced, Tree};
 
 /// Flags by name, each with whether it takes a value.
 #[derive(Clone, Default)]
@@ -53,7 +53,9 @@ pub struct Table<'a> {
 pub fn subcommand<'a>(arguments: &'a [Argument], global: &Flags, count: usize) -> Vec<&'a Traced> {
     let mut words = Vec::new();
     let mut rest = arguments.iter().map(|argument| &argument.text);
-    while let Some(word) = rest.next().filter(|_| words.len() < count) {
+    while words.len() < count
+        && let Some(word) = rest.next()
+    {
         match word.strip_prefix('-') {
             Some(flag) if global.takes_value(flag.trim_start_matches('-')) == Some(true) => _ = rest.next(),
             Some(_) => {}
@@ -91,15 +93,15 @@ impl Parsed {
         self.flags.iter().rfind(|(name, _)| name.as_str() == flag).map(|(_, value)| value)
     }
 
-    pub fn value(&self, flag: &str) -> Data {
-        self.last(flag).cloned().map_or(if self.open { Data::Unknown } else { Data::Null }, Data::from)
+    pub fn value(&self, flag: &str) -> Tree {
+        self.last(flag).cloned().map_or(if self.open { Tree::Unknown } else { Tree::Null }, Tree::from)
     }
 
     /// The project that a flag names or, failing that, the one that the script has set.
-    pub fn project(&self, flag: &str, invocation: &Invocation) -> Data {
+    pub fn project(&self, flag: &str, invocation: &Invocation) -> Tree {
         match self.value(flag) {
-            Data::Null if self.has("configuration") => Data::Unknown,
-            Data::Null => invocation.project.clone(),
+            Tree::Null if self.has("configuration") => Tree::Unknown,
+            Tree::Null => invocation.project.clone(),
             given => given,
         }
     }
@@ -109,10 +111,10 @@ impl Parsed {
     }
 
     /// Hands over what was wrong or unknown, and withholds the pairs of every flag, used or not.
-    pub fn report(&self, draft: &mut Draft) {
-        self.problems.iter().for_each(|problem| draft.report(problem.clone()));
+    pub fn report(&self, partial: &mut PartialJob) {
+        self.problems.iter().for_each(|problem| partial.report(problem.clone()));
         for (name, value) in &self.unheard_of {
-            draft.add_extra(&format!("--{}", name.as_str()), &value.clone().into());
+            partial.add_extra(&format!("--{}", name.as_str()), &value.clone().into());
         }
         for (name, value) in &self.flags {
             let is_used =
@@ -120,14 +122,14 @@ impl Parsed {
             if name.contains("header") || name.ends_with("attributes") || name.as_str() == "parameter" {
                 for pair in value.split(',') {
                     let (key, secret) = pair.split_once(['=', ':']).unwrap_or(("", pair));
-                    draft.withhold(Field::Headers, Some(key), &value.part(secret), !is_used);
+                    partial.withhold(Field::Headers, Some(key), &value.part(secret), !is_used);
                 }
             } else if name.ends_with("password") {
-                draft.withhold(Field::Params, Some(name), value, true);
+                partial.withhold(Field::Params, Some(name), value, true);
             } else if matches!(name.as_str(), "uri" | "relative-url" | "oidc-token-audience") {
-                draft.withhold(Field::Uri, None, value, !is_used);
+                partial.withhold(Field::Uri, None, value, !is_used);
             } else if name.as_str() == "message-body" && !is_used {
-                draft.mark(Field::Body, value);
+                partial.mark(Field::Body, value);
             }
         }
     }

@@ -8,11 +8,11 @@ use cronvoy_core::schedule::Service;
 
 use super::flags::{Flags, Parsed, Table};
 use super::{Argument, Invocation, flags};
-use crate::jobs::draft::Draft;
+use crate::jobs::partial::PartialJob;
 use crate::jobs::placeholder::has_markup;
 use crate::jobs::{Action, Scan, problems};
 use crate::readers::end_state::Effect;
-use crate::text::{Data, Traced};
+use crate::text::{Traced, Tree};
 
 /// Those of every command, which say nothing about a job.
 static GLOBAL: LazyLock<Flags> = LazyLock::new(|| {
@@ -51,8 +51,8 @@ pub fn read(arguments: &[Argument], invocation: &Invocation, scan: &mut Scan) ->
         ["config", "set", property, _] if is_project(property) => {
             Some(Effect::SetsProject(words[3].clone().into()))
         }
-        ["config", "unset", property, ..] if is_project(property) => Some(Effect::SetsProject(Data::Null)),
-        ["config", "configurations", "activate", _] => Some(Effect::SetsProject(Data::Unknown)),
+        ["config", "unset", property, ..] if is_project(property) => Some(Effect::SetsProject(Tree::Null)),
+        ["config", "configurations", "activate", _] => Some(Effect::SetsProject(Tree::Unknown)),
         ["scheduler", "jobs", "describe" | "list", ..] => Some(Effect::Looks),
         ["scheduler", "jobs", verb @ ("pause" | "resume" | "delete"), ..] => {
             act(verb, arguments, invocation, scan)
@@ -71,23 +71,23 @@ fn act(verb: &str, arguments: &[Argument], invocation: &Invocation, scan: &mut S
         return None;
     }
     // With `xargs`, the name is not among the arguments.
-    let name = parsed.positionals_after("jobs").nth(1).cloned().map_or(Data::Unknown, Data::from);
-    let mut draft = Draft::new(scan, invocation.place.clone(), Service::Scheduler, Target::Unknown);
-    Target::Unknown.rows().for_each(|row| draft.job.set(row.field, Value::Unresolved));
-    read_identity(&name, &parsed, invocation, &mut draft);
+    let name = parsed.positionals_after("jobs").nth(1).cloned().map_or(Tree::Unknown, Tree::from);
+    let mut partial = PartialJob::new(scan, invocation.place.clone(), Service::Scheduler, Target::Unknown);
+    Target::Unknown.rows().for_each(|row| partial.job.set(row.field, Value::Unresolved));
+    read_identity(&name, &parsed, invocation, &mut partial);
     if verb == "delete" {
-        return Some(Effect::Deletes(Box::new(draft.job)));
+        return Some(Effect::Deletes(Box::new(partial.job)));
     }
-    draft.job.paused = Value::Given(verb == "pause");
-    draft.finish().action = Action::Pauses;
+    partial.job.paused = Value::Given(verb == "pause");
+    partial.finish().action = Action::Pauses;
     Some(Effect::Updates([(Field::Paused, Value::Given(Setting::Switch(verb == "pause")))].into()))
 }
 
-fn read_identity(name: &Data, parsed: &Parsed, invocation: &Invocation, draft: &mut Draft) {
-    draft.read(Field::Name, name);
-    draft.read(Field::Project, &parsed.project("project", invocation));
-    draft.read(Field::Location, &parsed.value("location"));
-    draft.job.split_full_name();
+fn read_identity(name: &Tree, parsed: &Parsed, invocation: &Invocation, partial: &mut PartialJob) {
+    partial.read(Field::Name, name);
+    partial.read(Field::Project, &parsed.project("project", invocation));
+    partial.read(Field::Location, &parsed.value("location"));
+    partial.job.split_full_name();
 }
 
 fn write(
@@ -107,7 +107,7 @@ fn write(
         Table { command: &format!("gcloud scheduler jobs {verb} {kind}"), own, all: &ALL, negation: "no-" };
     let mut parsed = flags::parse(arguments, &table, invocation);
 
-    let name = parsed.positionals_after("jobs").nth(2).cloned().map_or(Data::Unknown, Data::from);
+    let name = parsed.positionals_after("jobs").nth(2).cloned().map_or(Tree::Unknown, Tree::from);
     let is_hidden =
         parsed.positionals_after("jobs").skip(3).any(|word| !word.is_known()) || parsed.has("flags-file");
     parsed.open |= is_hidden;
@@ -119,8 +119,8 @@ fn write(
         return None;
     }
 
-    let mut draft = Draft::new(scan, invocation.place.clone(), Service::Scheduler, target);
-    read_identity(&name, &parsed, invocation, &mut draft);
+    let mut partial = PartialJob::new(scan, invocation.place.clone(), Service::Scheduler, target);
+    read_identity(&name, &parsed, invocation, &mut partial);
     let mut patch = Vec::new();
     for row in
         target.rows().filter(|row| !matches!(row.field, Field::Name | Field::Project | Field::Location))
@@ -138,49 +138,49 @@ fn write(
             || is_token && (parsed.has("clear-auth-token") || parsed.has(other_token));
         let value = match row.holds {
             _ if flag.is_empty() => None,
-            Type::Body if parsed.has("message-body-from-file") => Some(Data::Unknown),
+            Type::Body if parsed.has("message-body-from-file") => Some(Tree::Unknown),
             Type::Pairs if parsed.has(&format!("remove-{flag}")) => {
-                pairs(field, flag, &parsed, &mut draft).map(|_| Data::Unknown).or(Some(Data::Unknown))
+                pairs(field, flag, &parsed, &mut partial).map(|_| Tree::Unknown).or(Some(Tree::Unknown))
             }
-            Type::Pairs => pairs(field, flag, &parsed, &mut draft),
-            _ => parsed.last(flag).cloned().map(Data::from),
+            Type::Pairs => pairs(field, flag, &parsed, &mut partial),
+            _ => parsed.last(flag).cloned().map(Tree::from),
         };
         let value = value
-            .or(is_cleared.then_some(Data::Null))
-            .or((parsed.open && !flag.is_empty()).then_some(Data::Unknown));
-        draft.read(field, value.as_ref().unwrap_or(if creates { &Data::Null } else { &Data::Unknown }));
+            .or(is_cleared.then_some(Tree::Null))
+            .or((parsed.open && !flag.is_empty()).then_some(Tree::Unknown));
+        partial.read(field, value.as_ref().unwrap_or(if creates { &Tree::Null } else { &Tree::Unknown }));
         // `update app-engine` leaves the method out of its update mask.
         if value.is_some() && !(field == Field::Method && target == Target::AppEngine) {
-            patch.push((field, draft.job.get(field)));
+            patch.push((field, partial.job.get(field)));
         }
         if !creates && row.holds == Type::Pairs {
-            draft.job.set(field, Value::Unresolved);
+            partial.job.set(field, Value::Unresolved);
         }
     }
     if parsed.has("message-body-from-file") {
-        parsed.last("message-body").inspect(|body| draft.mark(Field::Body, body));
+        parsed.last("message-body").inspect(|body| partial.mark(Field::Body, body));
     }
     if let Some(problem) = parsed.name("clear-message-body").and_then(problems::dropped_flag::clear_body) {
-        draft.report(problem);
+        partial.report(problem);
     }
-    parsed.report(&mut draft);
-    let found = draft.finish();
+    parsed.report(&mut partial);
+    let placed = partial.finish();
     if !updates {
         return Some(Effect::Creates);
     }
-    found.action = Action::Updates { keeps_schedule: !is_hidden && !parsed.has("schedule") };
+    placed.action = Action::Updates { keeps_schedule: !is_hidden && !parsed.has("schedule") };
     Some(Effect::Updates(patch.into()))
 }
 
 /// The last use of a flag such as `--headers`, which is the only one that gcloud sends.
-fn pairs(field: Field, flag: &str, parsed: &Parsed, draft: &mut Draft) -> Option<Data> {
+fn pairs(field: Field, flag: &str, parsed: &Parsed, partial: &mut PartialJob) -> Option<Tree> {
     let update_flag = format!("update-{flag}");
     let mut uses: Vec<_> =
         parsed.flags.iter().filter(|(name, _)| [flag, &update_flag].contains(&name.as_str())).collect();
     let (_, text) = uses.pop()?;
     uses.iter()
         .filter_map(|(name, _)| problems::dropped_flag::repeated(name))
-        .for_each(|problem| draft.report(problem));
+        .for_each(|problem| partial.report(problem));
 
     let (separator, list) = split_separator(text);
     let (mut entries, mut strays) = (Vec::new(), Vec::new());
@@ -190,10 +190,10 @@ fn pairs(field: Field, flag: &str, parsed: &Parsed, draft: &mut Draft) -> Option
             None => strays.push(text.part(pair)),
         }
     }
-    strays.iter().for_each(|stray| draft.withhold(field, None, stray, true));
+    strays.iter().for_each(|stray| partial.withhold(field, None, stray, true));
     let is_literal = text.is_known() && !has_markup(text) && !text.contains(['{', '[', '"', '\'']);
     if is_literal && let Some(place) = strays.first().and_then(Traced::place) {
-        draft.report(problems::bad_value::pair(field, place));
+        partial.report(problems::bad_value::pair(field, place));
     }
-    Some(Data::map(entries, !strays.is_empty()))
+    Some(Tree::map(entries, !strays.is_empty()))
 }

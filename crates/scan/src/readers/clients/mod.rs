@@ -11,7 +11,7 @@ use cronvoy_core::schedule::Span;
 use super::end_state::Effect;
 use crate::jobs::{Problem, Scan, problems};
 use crate::languages::shell::syntax::Flaw;
-use crate::text::{Data, Place, Traced};
+use crate::text::{Place, Traced, Tree};
 
 pub struct Argument {
     pub text: Traced,
@@ -44,7 +44,7 @@ pub struct Invocation<'a> {
     pub place: Place,
     pub flaws: &'a [(Flaw, Span)],
     /// The project that the script has made the clients' default.
-    pub project: &'a Data,
+    pub project: &'a Tree,
     pub now: DateTime<Utc>,
 }
 

@@ -5,9 +5,9 @@ use cronvoy_core::schedule::Service;
 
 use super::zone_name;
 use crate::jobs::Scan;
-use crate::jobs::draft::Draft;
+use crate::jobs::partial::PartialJob;
 use crate::languages::program::{CALLEE, Program};
-use crate::text::{Data, Traced};
+use crate::text::{Traced, Tree};
 
 pub const FUNCTIONS: [&str; 2] = ["DAG", "dag"];
 
@@ -29,7 +29,7 @@ pub fn read(program: &Program, scan: &mut Scan) {
                 (first_of(given, ["0", "cron"]), zone_name(first_of(given, ["1", "timezone"])))
             }
             // Run by hand or by data: there is no schedule to check.
-            (Data::Null | Data::List(_), _) | (_, Some("Dataset" | "Asset")) => continue,
+            (Tree::Null | Tree::List(_), _) | (_, Some("Dataset" | "Asset")) => continue,
             (_, Some("timedelta" | "duration")) => {
                 (&timedelta(given).unwrap_or_default(), start_zone(&arguments))
             }
@@ -40,22 +40,22 @@ pub fn read(program: &Program, scan: &mut Scan) {
         else {
             continue;
         };
-        let mut draft = Draft::new(scan, place, Service::Composer, Target::Unknown);
+        let mut partial = PartialJob::new(scan, place, Service::Composer, Target::Unknown);
         let decorated = call.name.filter(|_| program.callee(call.node) == Some("dag"));
         let name = match (first_of(&arguments, ["0", "dag_id"]), decorated) {
-            (Data::Null, Some(function)) => &program.text.part(function).into(),
+            (Tree::Null, Some(function)) => &program.text.part(function).into(),
             (id, _) => id,
         };
-        draft.read(Field::Name, name);
-        draft.read(Field::Schedule, schedule);
-        draft.read(Field::TimeZone, zone);
-        draft.finish();
+        partial.read(Field::Name, name);
+        partial.read(Field::Schedule, schedule);
+        partial.read(Field::TimeZone, zone);
+        partial.finish();
     }
 }
 
 /// The call as text that the core reads, with each amount under its unit's name.
-fn timedelta(call: &Data) -> Option<Data> {
-    let argument = |(unit, amount): &(Traced, Data)| {
+fn timedelta(call: &Tree) -> Option<Tree> {
+    let argument = |(unit, amount): &(Traced, Tree)| {
         let unit = match unit.as_str() {
             "0" => "days",
             "1" => "seconds",
@@ -74,12 +74,12 @@ fn timedelta(call: &Data) -> Option<Data> {
     (call.is_closed() && !arguments.is_empty()).then(|| text.into())
 }
 
-fn first_of<'a>(arguments: &'a Data, [first, second]: [&str; 2]) -> &'a Data {
+fn first_of<'a>(arguments: &'a Tree, [first, second]: [&str; 2]) -> &'a Tree {
     arguments.get(if arguments.has(first) { first } else { second })
 }
 
 /// A DAG runs in the zone of its start date.
-fn start_zone(arguments: &Data) -> &Data {
+fn start_zone(arguments: &Tree) -> &Tree {
     let owner = if arguments.has("start_date") { arguments } else { arguments.get("default_args") };
     let start = owner.get("start_date");
     match start.get(CALLEE).known() {
@@ -88,7 +88,7 @@ fn start_zone(arguments: &Data) -> &Data {
         {
             zone_name(first_of(start, ["tz", "tzinfo"]))
         }
-        _ if start.is_null() => &Data::Null,
-        _ => &Data::Unknown,
+        _ if start.is_null() => &Tree::Null,
+        _ => &Tree::Unknown,
     }
 }

@@ -6,9 +6,9 @@ use cronvoy_core::job::{Field, Target, Value};
 use cronvoy_core::schedule::Service;
 
 use crate::jobs::Scan;
-use crate::jobs::draft::Draft;
+use crate::jobs::partial::PartialJob;
 use crate::languages::program::{CALLEE, Call, Program, member_name};
-use crate::text::{Data, Traced};
+use crate::text::{Traced, Tree};
 
 pub const FUNCTIONS: [&str; 5] =
     ["onSchedule", "on_schedule", "onRun", "setGlobalOptions", "set_global_options"];
@@ -42,23 +42,23 @@ pub fn read(program: &Program, scan: &mut Scan) {
 }
 
 /// JavaScript passes one object, and Python keyword arguments.
-fn options(arguments: Data) -> Data {
+fn options(arguments: Tree) -> Tree {
     match arguments.get("0") {
         _ if !arguments.has("0") => arguments.clone(),
-        Data::Text(schedule) => {
-            Data::map(vec![(schedule.becomes("schedule"), schedule.clone().into())], false)
+        Tree::Text(schedule) => {
+            Tree::map(vec![(schedule.becomes("schedule"), schedule.clone().into())], false)
         }
-        object if object.has(CALLEE) => Data::Unknown,
+        object if object.has(CALLEE) => Tree::Unknown,
         object => object.clone(),
     }
 }
 
-fn second_generation(program: &Program, call: &Call, global: Option<&Data>, scan: &mut Scan) -> Option<()> {
+fn second_generation(program: &Program, call: &Call, global: Option<&Tree>, scan: &mut Scan) -> Option<()> {
     let options = options(program.value(call.node));
     let option =
         |javascript, python| if options.has(python) { options.get(python) } else { options.get(javascript) };
     let inherited = |javascript, python| match (option(javascript, python), global) {
-        (Data::Null, Some(global)) => {
+        (Tree::Null, Some(global)) => {
             if global.has(python) {
                 global.get(python)
             } else {
@@ -66,33 +66,33 @@ fn second_generation(program: &Program, call: &Call, global: Option<&Data>, scan
             }
         }
         // Global options may be set in any file that the entry point loads first.
-        (Data::Null, None) if !is_entry_point(program) => &Data::Unknown,
+        (Tree::Null, None) if !is_entry_point(program) => &Tree::Unknown,
         (own, _) => own,
     };
     let place = program.place(call.node.child_by_field_name("function")?)?;
-    let mut draft = Draft::new(scan, place, Service::Scheduler, Target::Unknown);
-    draft.read(Field::Schedule, options.get("schedule"));
-    draft.read(Field::TimeZone, super::zone_name(option("timeZone", "timezone")));
-    draft.read_seconds(Field::HandlerTimeout, inherited("timeoutSeconds", "timeout_sec"));
-    draft.job.deadline = draft
+    let mut partial = PartialJob::new(scan, place, Service::Scheduler, Target::Unknown);
+    partial.read(Field::Schedule, options.get("schedule"));
+    partial.read(Field::TimeZone, super::zone_name(option("timeZone", "timezone")));
+    partial.read_seconds(Field::HandlerTimeout, inherited("timeoutSeconds", "timeout_sec"));
+    partial.job.deadline = partial
         .job
         .handler_timeout
         .clone()
         .map(|timeout| timeout.clamp(Duration::from_secs(180), Duration::from_secs(1800)));
     for (field, javascript, python, _) in RETRIES {
         if python.ends_with("seconds") {
-            draft.read_seconds(field, option(javascript, python));
+            partial.read_seconds(field, option(javascript, python));
         } else {
-            draft.read(field, number(option(javascript, python)));
+            partial.read(field, number(option(javascript, python)));
         }
     }
-    finish(inherited("region", "region"), program, call, draft);
+    finish(inherited("region", "region"), program, call, partial);
     Some(())
 }
 
 /// `functions.region(…).runWith(…).pubsub.schedule(…).timeZone(…).retryConfig(…).onRun(…)`
 fn first_generation(program: &Program, call: &Call, imports_sdk: bool, scan: &mut Scan) -> Option<()> {
-    let mut steps: Vec<(Traced, Data)> = Vec::new();
+    let mut steps: Vec<(Traced, Tree)> = Vec::new();
     let mut node = call.node.child_by_field_name("function")?;
     let mut is_pubsub = false;
     // Bounded, since constants can refer to one another in a circle.
@@ -102,7 +102,7 @@ fn first_generation(program: &Program, call: &Call, imports_sdk: bool, scan: &mu
             let arguments = program.value(node);
             steps.push((
                 program.text.part(method),
-                if arguments.has("1") { Data::Unknown } else { arguments.get("0").clone() },
+                if arguments.has("1") { Tree::Unknown } else { arguments.get("0").clone() },
             ));
         }
         let inner = node.child_by_field_name("function").or(node.child_by_field_name("object"));
@@ -117,28 +117,28 @@ fn first_generation(program: &Program, call: &Call, imports_sdk: bool, scan: &mu
         "functions" | "pubsub" | "require" | "region" | "runWith" | "functionsV1" | "v1"
     );
     steps.reverse();
-    let chain = Data::map(steps, false);
-    let inherited = |method| if is_fresh || chain.has(method) { chain.get(method) } else { &Data::Unknown };
+    let chain = Tree::map(steps, false);
+    let inherited = |method| if is_fresh || chain.has(method) { chain.get(method) } else { &Tree::Unknown };
     let place = chain.key("schedule").filter(|_| is_pubsub || imports_sdk)?.place()?;
     // The job only publishes a message, so the function's timeout has no deadline to outlast.
-    let mut draft = Draft::new(scan, place, Service::Scheduler, Target::Unknown);
-    draft.job.implied_zone = Some(FIRST_GENERATION_ZONE);
-    draft.read(Field::Schedule, chain.get("schedule"));
-    draft.read(Field::TimeZone, chain.get("timeZone"));
+    let mut partial = PartialJob::new(scan, place, Service::Scheduler, Target::Unknown);
+    partial.job.implied_zone = Some(FIRST_GENERATION_ZONE);
+    partial.read(Field::Schedule, chain.get("schedule"));
+    partial.read(Field::TimeZone, chain.get("timeZone"));
     for (field, .., key) in RETRIES {
         let value = chain.get("retryConfig").get(key);
-        draft.read(field, if key.ends_with("Duration") { value } else { number(value) });
+        partial.read(field, if key.ends_with("Duration") { value } else { number(value) });
     }
-    finish(inherited("region"), program, call, draft);
+    finish(inherited("region"), program, call, partial);
     Some(())
 }
 
 /// Code has ways to write a number that only its own language reads.
-fn number(value: &Data) -> &Data {
+fn number(value: &Tree) -> &Tree {
     if value.is_null() || value.known().is_some_and(|text| text.parse::<i64>().is_ok()) {
         value
     } else {
-        &Data::Unknown
+        &Tree::Unknown
     }
 }
 
@@ -151,10 +151,10 @@ fn is_entry_point(program: &Program) -> bool {
         && folder.is_none_or(|folder| matches!(folder, "src" | "functions"))
 }
 
-fn finish(region: &Data, program: &Program, call: &Call, mut draft: Draft) {
+fn finish(region: &Tree, program: &Program, call: &Call, mut partial: PartialJob) {
     let function = call.name.map(|name| name.trim_start_matches("module.").trim_start_matches("exports."));
-    draft.read(Field::Location, region);
-    let job = &mut draft.job;
+    partial.read(Field::Location, region);
+    let job = &mut partial.job;
     if job.location.is_absent() {
         job.location = DEFAULT_REGION.into();
     }
@@ -171,5 +171,5 @@ fn finish(region: &Data, program: &Program, call: &Call, mut draft: Draft) {
     if job.implied_zone.is_some() {
         job.location = Value::Unresolved;
     }
-    draft.finish().label = function.map(str::to_owned);
+    partial.finish().label = function.map(str::to_owned);
 }

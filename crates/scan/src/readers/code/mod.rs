@@ -8,7 +8,7 @@ use std::sync::Arc;
 use crate::jobs::Scan;
 use crate::languages::program::{self, CALLEE, Language, Program};
 use crate::text::limits::Budget;
-use crate::text::{Data, Source, Traced};
+use crate::text::{Source, Traced, Tree};
 
 pub fn is_promising(bytes: &[u8], language: Language) -> bool {
     let has = |word: &str| memchr::memmem::find(bytes, word.as_bytes()).is_some();
@@ -39,9 +39,9 @@ pub fn read(source: &Arc<Source>, language: Language, budget: &Budget, scan: &mu
 }
 
 /// The name in `"X"`, `ZoneInfo("X")` or `pendulum.timezone("X")`.
-fn zone_name(zone: &Data) -> &Data {
+fn zone_name(zone: &Tree) -> &Tree {
     match zone.get(CALLEE).known() {
-        Some("Timezone" | "ZoneInfo" | "timezone" | "gettz") if matches!(zone.get("0"), Data::Text(_)) => {
+        Some("Timezone" | "ZoneInfo" | "timezone" | "gettz") if matches!(zone.get("0"), Tree::Text(_)) => {
             zone.get("0")
         }
         _ => zone,

@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use super::interpreter::Shell;
 use super::variables::Binding;
-use crate::jobs::{Found, Scan};
+use crate::jobs::{PlacedJob, Scan};
 use crate::languages::shell::syntax::{Command, Word};
 use crate::readers::clients;
 use crate::readers::clients::{Argument, Invocation};
 use crate::readers::end_state::Effect;
 use crate::text::limits::JOB_WEIGHT;
-use crate::text::{Data, Traced};
+use crate::text::{Traced, Tree};
 
 const PROJECT_VARIABLE: &str = "CLOUDSDK_CORE_PROJECT";
 
@@ -22,7 +22,7 @@ struct Reading {
 
 impl Reading {
     fn is_unchecked(&self) -> bool {
-        self.scan.jobs.iter().any(Found::is_unchecked)
+        self.scan.jobs.iter().any(PlacedJob::is_unchecked)
     }
 }
 
@@ -74,14 +74,14 @@ impl Shell<'_, '_> {
     }
 
     /// gcloud's variable wins over its configuration.
-    fn project(&mut self, text: &Rc<Traced>, assignments: &[Word]) -> Data {
+    fn project(&mut self, text: &Rc<Traced>, assignments: &[Word]) -> Tree {
         if let Some(word) =
             assignments.iter().rfind(|word| text[word.span.clone()].starts_with(PROJECT_VARIABLE))
         {
             let assignment = self.joined(text, word);
             return assignment
                 .split_once('=')
-                .map_or(Data::Unknown, |(_, value)| assignment.part(value).into());
+                .map_or(Tree::Unknown, |(_, value)| assignment.part(value).into());
         }
         match self
             .lookup(&self.variable_name(PROJECT_VARIABLE))
@@ -89,7 +89,7 @@ impl Shell<'_, '_> {
         {
             Some(Binding::Scalar(project)) if !project.is_empty() => (*project).clone().into(),
             None | Some(Binding::Scalar(_)) => self.script.project().clone(),
-            Some(_) => Data::Unknown,
+            Some(_) => Tree::Unknown,
         }
     }
 
@@ -98,7 +98,7 @@ impl Shell<'_, '_> {
         text: &Traced,
         command: &Command,
         arguments: &[Argument],
-        project: &Data,
+        project: &Tree,
     ) -> Reading {
         let mut scan = Scan::default();
         let read = |place| {

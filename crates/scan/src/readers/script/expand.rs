@@ -176,14 +176,12 @@ struct Fields<'a> {
 
 impl Fields<'_> {
     fn add(&mut self, text: Traced, quoted: bool) {
-        match self.arguments.last_mut().filter(|_| self.open) {
-            Some(last) => {
+        match self.arguments.last_mut() {
+            Some(last) if self.open => {
                 last.text.push(&text);
                 last.quoted |= quoted;
             }
-            None => {
-                self.arguments.push(Argument { written: self.word.clone(), quoted, ..Argument::new(text) })
-            }
+            _ => self.arguments.push(Argument { written: self.word.clone(), quoted, ..Argument::new(text) }),
         }
         (self.open, self.any) = (true, true);
     }

@@ -346,7 +346,7 @@ impl<'a, 's> Shell<'a, 's> {
 
     fn call(&mut self, name: &str, arguments: Option<Vec<Traced>>) {
         let is_running = self.calls.iter().any(|call| call.name == name);
-        let Some(function) = self.functions.get_mut(name).filter(|_| !is_running) else { return };
+        let (Some(function), false) = (self.functions.get_mut(name), is_running) else { return };
         function.called = true;
         let Function { script, body, .. } = function.clone();
         let may_have_ended = self.script.may_have_ended;

@@ -51,7 +51,7 @@ pub fn read(text: &Traced, budget: &Budget, now: DateTime<Utc>, scan: &mut Scan)
     make.doubt_inherited_variables();
     let one_shell = text.contains(".ONESHELL");
     let environment = |name: &str| {
-        let value = make.globals.get(name)?.as_ref().filter(|_| make.exported.contains(name))?;
+        let value = make.globals.get(make.exported.get(name)?)?.as_ref()?;
         Some(make.expand(value, Scope::default(), &mut Vec::new()))
     };
     // Each target is a script of its own, since any of them may be the one that is made.

@@ -28,7 +28,7 @@ pub fn read(text: &Traced, script: &mut Script<'_>, scan: &mut Scan) {
         }
     }
     shell.finish();
-    scan.jobs.iter_mut().for_each(|found| found.example = true);
+    scan.jobs.iter_mut().for_each(|placed| placed.example = true);
 }
 
 fn dialect(kind: &CodeBlockKind) -> Option<Dialect> {

@@ -101,5 +101,5 @@ pub fn owners<'a>(variables_file: &Path, folders: &BTreeSet<&'a Path>) -> Vec<&'
         let from = (std::ops::Bound::Included(top), std::ops::Bound::Unbounded);
         folders.range::<Path, _>(from).take_while(|folder| folder.starts_with(top)).copied().collect()
     };
-    above().map(below).find(|found| !found.is_empty()).unwrap_or_default()
+    above().map(below).find(|placed| !placed.is_empty()).unwrap_or_default()
 }

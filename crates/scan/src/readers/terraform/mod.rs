@@ -13,14 +13,14 @@ use cronvoy_core::job::Field;
 pub use layout::{Group, Outline, groups};
 use module::{Instance, Module, Walk};
 
-use crate::jobs::{Fate, Found, Scan};
+use crate::jobs::{Fate, PlacedJob, Scan};
 use crate::languages::hcl::evaluate::{Evaluator, Locals};
 pub use crate::languages::hcl::is_variables_file;
 use crate::languages::hcl::parser::Refusal;
 use crate::languages::hcl::syntax::File;
 use crate::languages::hcl::{JOB_RESOURCES, file_name, parser};
 use crate::text::limits::Budget;
-use crate::text::{Data, Source, Traced};
+use crate::text::{Source, Traced, Tree};
 
 /// Whether Terraform reads the file without being told to.
 pub fn loads_by_itself(path: &Path) -> bool {
@@ -59,7 +59,7 @@ fn module_folder(caller: &Path, source: &str) -> Option<PathBuf> {
 struct Variables {
     source: Arc<Source>,
     /// `None` if the file does not parse.
-    values: Option<Vec<(Traced, Data)>>,
+    values: Option<Vec<(Traced, Tree)>>,
 }
 
 /// Reads the files of one `Group`. With `chosen` variable files there is one environment; without,
@@ -148,7 +148,7 @@ fn parse(source: &Arc<Source>, scan: &mut Scan) -> Option<File> {
 fn variables(source: &Arc<Source>, budget: &Budget, scan: &mut Scan) -> Variables {
     let no_locals = Locals::new();
     let values = parse(source, scan)
-        .map(|file| Evaluator::new(budget, Data::Unknown, &no_locals).object(&file, file.attributes.iter()));
+        .map(|file| Evaluator::new(budget, Tree::Unknown, &no_locals).object(&file, file.attributes.iter()));
     Variables { source: Arc::clone(source), values }
 }
 
@@ -163,7 +163,7 @@ fn is_for(file: &Variables, folder: &Path, module: &Module) -> bool {
 }
 
 /// Later files win. One that does not parse may set anything.
-fn inputs<'a>(files: impl Iterator<Item = &'a Variables>) -> Data {
+fn inputs<'a>(files: impl Iterator<Item = &'a Variables>) -> Tree {
     let (mut entries, mut open) = (Vec::new(), false);
     for file in files {
         match &file.values {
@@ -171,7 +171,7 @@ fn inputs<'a>(files: impl Iterator<Item = &'a Variables>) -> Data {
             None => (entries, open) = (Vec::new(), true),
         }
     }
-    Data::map(entries, open)
+    Tree::map(entries, open)
 }
 
 /// The modules that nothing calls or that have variable files, and one from each cycle of calls.
@@ -205,19 +205,20 @@ fn roots<'a>(modules: &BTreeMap<&'a Path, Module>, has_variables: impl Fn(&Path)
 /// Each environment's jobs, less repeats. A job under the defaults alone stays only where it has a
 /// schedule that no environment uses.
 fn combine(defaults: Scan, environments: impl Iterator<Item = Scan>) -> Scan {
-    let schedule =
-        |found: &Found| (found.place.key(), found.place_of(Field::Schedule, None).map(|place| place.key()));
+    let schedule = |placed: &PlacedJob| {
+        (placed.place.key(), placed.place_of(Field::Schedule, None).map(|place| place.key()))
+    };
     let mut combined = Scan::default();
     environments.for_each(|scan| combined.absorb(scan));
-    let places: HashSet<_> = combined.jobs.iter().map(|found| found.place.key()).collect();
+    let places: HashSet<_> = combined.jobs.iter().map(|placed| placed.place.key()).collect();
     let schedules: HashSet<_> = combined.jobs.iter().map(schedule).collect();
-    let adds_something = |found: &Found| {
-        !places.contains(&found.place.key())
-            || found.job.schedule.text().is_some() && !schedules.contains(&schedule(found))
+    let adds_something = |placed: &PlacedJob| {
+        !places.contains(&placed.place.key())
+            || placed.job.schedule.text().is_some() && !schedules.contains(&schedule(placed))
     };
     // A default that every environment overrides is checked, and never deployed.
-    let unused = |found: Found| {
-        if places.contains(&found.place.key()) { Found { fate: Fate::Gone, ..found } } else { found }
+    let unused = |placed: PlacedJob| {
+        if places.contains(&placed.place.key()) { PlacedJob { fate: Fate::Gone, ..placed } } else { placed }
     };
     combined.jobs.extend(defaults.jobs.into_iter().filter(adds_something).map(unused));
     combined.absorb(Scan { jobs: Vec::new(), ..defaults });

@@ -17,7 +17,7 @@ use crate::languages::hcl::{JOB_RESOURCES, functions};
 use crate::readers::resource;
 use crate::readers::resource::Style;
 use crate::text::limits::{Budget, JOB_WEIGHT};
-use crate::text::{Data, Place, Source, Traced};
+use crate::text::{Place, Source, Traced, Tree};
 
 #[derive(Default)]
 pub struct Module<'a> {
@@ -88,7 +88,7 @@ pub struct Instance {
 }
 
 impl<'a> Walk<'a> {
-    pub fn instantiate(&mut self, folder: &Path, inputs: &Data, instance: &Instance) {
+    pub fn instantiate(&mut self, folder: &Path, inputs: &Tree, instance: &Instance) {
         let Some((&folder, module)) = self.modules.get_key_value(folder) else { return };
         if self.stack.contains(&folder)
             || !self.budget.allows_depth(self.stack.len())
@@ -120,7 +120,7 @@ impl<'a> Walk<'a> {
         {
             let layers = module.layers(file, block);
             self.each_instance(&mut evaluator, &layers, instance, |walk, evaluator, instance| {
-                let inputs = Data::map(settings(evaluator, &layers), false);
+                let inputs = Tree::map(settings(evaluator, &layers), false);
                 walk.instantiate(
                     &callee,
                     &inputs,
@@ -142,9 +142,9 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn variables(&self, module: &'a Module<'a>, inputs: &Data) -> Data {
+    fn variables(&self, module: &'a Module<'a>, inputs: &Tree) -> Tree {
         let no_locals = Locals::new();
-        let mut constants = Evaluator::new(self.budget, Data::Unknown, &no_locals);
+        let mut constants = Evaluator::new(self.budget, Tree::Unknown, &no_locals);
         let mut variables = Vec::new();
         for (file, block) in module.of_kind("variable") {
             let mut attribute = |name| file.attribute(block, name).map(|expr| constants.value(file, expr));
@@ -153,9 +153,9 @@ impl<'a> Walk<'a> {
             let value = match given {
                 // A job's settings are shown in logs.
                 _ if attribute("sensitive").and_then(|sensitive| sensitive.truth()) == Some(true) => {
-                    Data::Unknown
+                    Tree::Unknown
                 }
-                Data::Null if refuses_null || !inputs.has(&block.name) => {
+                Tree::Null if refuses_null || !inputs.has(&block.name) => {
                     attribute("default").unwrap_or_default()
                 }
                 _ => given.clone(),
@@ -169,7 +169,7 @@ impl<'a> Walk<'a> {
                 value,
             ));
         }
-        Data::map(variables, true)
+        Tree::map(variables, true)
     }
 
     /// Visits a block once for each key of its `for_each` or `count`. Where there is none, or they are not
@@ -189,7 +189,7 @@ impl<'a> Walk<'a> {
         let budget = self.budget;
         let is_repeated = ["count", "for_each"].iter().any(|key| attribute(layers, key).is_some());
         let mut run =
-            |evaluator: &mut Evaluator<'a>, binding: Option<(&'a str, Data)>, key: &str, inactive: bool| {
+            |evaluator: &mut Evaluator<'a>, binding: Option<(&'a str, Tree)>, key: &str, inactive: bool| {
                 let conditional = parent.conditional || is_repeated && binding.is_none() && !inactive;
                 evaluator.bindings = binding.into_iter().collect();
                 let instance = Instance {
@@ -214,7 +214,7 @@ impl<'a> Walk<'a> {
             }
             for (key, value) in instances {
                 // A variable of type `set(string)` arrives as a list.
-                let key = if matches!(collection, Data::List(_)) { value.clone() } else { key };
+                let key = if matches!(collection, Tree::List(_)) { value.clone() } else { key };
                 let suffix = key.known().map(|key| format!("[{key:?}]")).unwrap_or_default();
                 run(evaluator, Some(("each", key_and_value(key, value, &place))), &suffix, false);
             }
@@ -226,10 +226,10 @@ impl<'a> Walk<'a> {
                 return;
             };
             for index in 0..count as usize {
-                let entry = (Traced::derived("index", Some(place.clone())), Data::atom(index, &place));
+                let entry = (Traced::derived("index", Some(place.clone())), Tree::atom(index, &place));
                 if !run(
                     evaluator,
-                    Some(("count", Data::map(vec![entry], false))),
+                    Some(("count", Tree::map(vec![entry], false))),
                     &format!("[{index}]"),
                     false,
                 ) {
@@ -268,7 +268,7 @@ impl<'a> Walk<'a> {
 
             let is_required = block.kind == JOB_RESOURCES[0];
             entries[index].1 =
-                if is_blank(&schedule) && is_required && !is_literal { Data::Unknown } else { schedule };
+                if is_blank(&schedule) && is_required && !is_literal { Tree::Unknown } else { schedule };
             if !instance.inactive || entries[index].1.known().is_some() {
                 self.job(entries.clone(), file, block, instance);
             }
@@ -280,31 +280,31 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn job(&mut self, mut entries: Vec<(Traced, Data)>, file: &File, block: &Block, instance: &Instance) {
+    fn job(&mut self, mut entries: Vec<(Traced, Tree)>, file: &File, block: &Block, instance: &Instance) {
         // What a switched-off resource is given need not make sense, but its schedule is still worth a check.
         if instance.inactive {
             entries.retain(|(key, _)| {
                 matches!(key.as_str(), "schedule" | "time_zone" | "name" | "display_name" | "data_source_id")
             });
         }
-        let data = Data::map(entries, instance.inactive);
+        let tree = Tree::map(entries, instance.inactive);
         let service = if block.kind == JOB_RESOURCES[0] { Service::Scheduler } else { Service::BigQuery };
         let place = Place::new(&file.source, block.header.clone());
-        let mut draft = resource::read(&data, service, Style::Terraform, place, self.scan);
-        if draft.job.name.is_absent() || draft.job.name.text() == Some("") {
-            draft.job.name = Value::Unresolved;
+        let mut partial = resource::read(&tree, service, Style::Terraform, place, self.scan);
+        if partial.job.name.is_absent() || partial.job.name.text() == Some("") {
+            partial.job.name = Value::Unresolved;
         }
-        let found = draft.finish();
-        found.inactive = instance.inactive;
-        found.conditional = instance.conditional;
+        let placed = partial.finish();
+        placed.inactive = instance.inactive;
+        placed.conditional = instance.conditional;
 
-        found.callers = instance.callers.as_slice().into();
-        found.label = Some(instance.address.trim_end_matches('.').to_owned());
-        found.environment = self.environment.clone();
+        placed.callers = instance.callers.as_slice().into();
+        placed.label = Some(instance.address.trim_end_matches('.').to_owned());
+        placed.environment = self.environment.clone();
     }
 }
 
-fn is_blank(value: &Data) -> bool {
+fn is_blank(value: &Tree) -> bool {
     value.is_null() || value.known() == Some("")
 }
 
@@ -315,7 +315,7 @@ fn attribute<'a>(layers: &Layers<'a>, name: &str) -> Option<(&'a File, &'a Expr)
 }
 
 /// Of two with one key, the later counts.
-fn settings<'a>(evaluator: &mut Evaluator<'a>, layers: &Layers<'a>) -> Vec<(Traced, Data)> {
+fn settings<'a>(evaluator: &mut Evaluator<'a>, layers: &Layers<'a>) -> Vec<(Traced, Tree)> {
     let meta = ["for_each", "count", "depends_on", "lifecycle", "provider", "providers", "source"];
     let own = |&(file, block): &(&'a File, &'a Block)| {
         evaluator.object(file, block.body.iter().filter(|(key, _)| !meta.contains(&file.text(key))))
@@ -325,39 +325,39 @@ fn settings<'a>(evaluator: &mut Evaluator<'a>, layers: &Layers<'a>) -> Vec<(Trac
 
 /// Gives a value its declared type, which fills in the defaults of `optional(…)` attributes.
 fn conform<'a>(
-    value: Data,
+    value: Tree,
     kind: &'a Expr,
     file: &'a File,
     constants: &mut Evaluator<'a>,
     budget: &Budget,
-) -> Data {
+) -> Tree {
     let arguments = match (&kind.kind, file.name(kind), &value) {
-        (Node::Variable, "string", Data::Atom(text)) => return text.clone().into(),
-        (Node::Variable, "number" | "bool", Data::Text(text)) => return Data::Atom(text.clone()),
+        (Node::Variable, "string", Tree::Atom(text)) => return text.clone().into(),
+        (Node::Variable, "number" | "bool", Tree::Text(text)) => return Tree::Atom(text.clone()),
         (Node::Call(arguments), ..) if !arguments.is_empty() && budget.spend(functions::size(&value)) => {
             arguments
         }
         _ => return value,
     };
-    let mut inner = |value: &Data| conform(value.clone(), &arguments[0], file, constants, budget);
+    let mut inner = |value: &Tree| conform(value.clone(), &arguments[0], file, constants, budget);
     match (file.name(kind), &value, &arguments[0].kind) {
-        ("optional", Data::Null, _) if arguments.len() > 1 => {
+        ("optional", Tree::Null, _) if arguments.len() > 1 => {
             let default = constants.value(file, &arguments[1]);
             conform(default, &arguments[0], file, constants, budget)
         }
         ("optional", ..) => inner(&value),
-        ("list" | "set", Data::List(items), _) => Data::list(items.iter().map(inner)),
-        ("map", Data::Map(map), _) => Data::map(
+        ("list" | "set", Tree::List(items), _) => Tree::list(items.iter().map(inner)),
+        ("map", Tree::Map(map), _) => Tree::map(
             map.entries().iter().map(|(key, value)| (key.clone(), inner(value))).collect(),
             map.open,
         ),
-        ("object", Data::Map(_), Node::Object(attributes)) => {
+        ("object", Tree::Map(_), Node::Object(attributes)) => {
             let entries = attributes.iter().map(|(name, kind)| {
                 let name = constants.value(file, name).text_or_hole(None);
                 let value = conform(value.get(&name).clone(), kind, file, constants, budget);
                 (name, value)
             });
-            Data::map(entries.collect(), false)
+            Tree::map(entries.collect(), false)
         }
         _ => value,
     }

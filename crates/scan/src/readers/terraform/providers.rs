@@ -6,11 +6,11 @@ use std::rc::Rc;
 use crate::languages::hcl::JOB_RESOURCES;
 use crate::languages::hcl::evaluate::Evaluator;
 use crate::languages::hcl::syntax::{Block, File, Node};
-use crate::text::{Data, Place, Traced};
+use crate::text::{Place, Traced, Tree};
 
 /// Each configuration that a module can see, by its name, such as `google` or `google.europe`.
 #[derive(Clone, Default)]
-pub struct Providers(Rc<HashMap<String, Data>>);
+pub struct Providers(Rc<HashMap<String, Tree>>);
 
 impl Providers {
     pub fn configure<'a>(&mut self, file: &'a File, block: &'a Block, evaluator: &mut Evaluator<'a>) {
@@ -18,7 +18,7 @@ impl Providers {
             file.attribute(block, "alias").map(|alias| format!(".{}", file.text(alias))).unwrap_or_default();
         let entries = block.body.iter().filter(|(key, _)| ["project", "region"].contains(&file.text(key)));
         Rc::make_mut(&mut self.0)
-            .insert(format!("{}{alias}", block.name), Data::map(evaluator.object(file, entries), false));
+            .insert(format!("{}{alias}", block.name), Tree::map(evaluator.object(file, entries), false));
     }
 
     /// What the module that a block calls can see.
@@ -34,12 +34,12 @@ impl Providers {
     }
 
     /// An alias that is not in sight is configured elsewhere. The default may well have no settings.
-    fn get(&self, name: &str) -> &Data {
-        self.0.get(name.trim()).unwrap_or(if name.contains('.') { &Data::Unknown } else { &Data::Null })
+    fn get(&self, name: &str) -> &Tree {
+        self.0.get(name.trim()).unwrap_or(if name.contains('.') { &Tree::Unknown } else { &Tree::Null })
     }
 
     /// Adds what a resource leaves to its provider. A transfer's location is never one of those.
-    pub fn supply(&self, file: &File, block: &Block, entries: &mut Vec<(Traced, Data)>) {
+    pub fn supply(&self, file: &File, block: &Block, entries: &mut Vec<(Traced, Tree)>) {
         let provider = self.get(file.attribute(block, "provider").map_or("google", |name| file.text(name)));
         for name in if block.kind == JOB_RESOURCES[0] { &["project", "region"][..] } else { &["project"] } {
             if !entries

@@ -71,7 +71,9 @@ impl<'a> Uses<'a, '_> {
             )
         };
         let mut pending = vec![(file, expr)];
-        while let Some((file, expr)) = pending.pop().filter(|_| self.budget.spend(0)) {
+        while let Some((file, expr)) = pending.pop()
+            && self.budget.spend(0)
+        {
             pending.extend(expr.children().into_iter().map(|child| (file, child)));
             let Node::Traversal(parts) = &expr.kind else { continue };
             let (root, name) = (file.text(&parts[0]), file.text(&parts[1]));

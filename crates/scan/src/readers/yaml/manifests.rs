@@ -4,10 +4,10 @@ use cronvoy_core::job::{Field, Target, Text, Value};
 use cronvoy_core::schedule::Service;
 
 use crate::jobs::Scan;
-use crate::jobs::draft::{Draft, Reading};
+use crate::jobs::partial::{PartialJob, Reading};
 use crate::readers::resource;
 use crate::readers::resource::Style;
-use crate::text::{Data, Place};
+use crate::text::{Place, Tree};
 
 /// The keys of an entry in App Engine's `cron.yaml`.
 const CRON_ENTRY: [(Field, &str); 10] = [
@@ -24,34 +24,34 @@ const CRON_ENTRY: [(Field, &str); 10] = [
 ];
 
 /// The first key of a map, as it is written.
-fn start_of(entry: &Data) -> Option<Place> {
+fn start_of(entry: &Tree) -> Option<Place> {
     entry.entries().iter().filter_map(|(key, _)| key.place()).min_by_key(|place| place.span.start)
 }
 
-pub fn app_engine(document: &Data, scan: &mut Scan) {
+pub fn app_engine(document: &Tree, scan: &mut Scan) {
     // Elastic Beanstalk's file of the same name has a version, and takes cron.
     if document.has("version") {
         return;
     }
     for entry in document.get("cron").items().iter().filter(|entry| entry.has("url") && !entry.has("name")) {
         let Some(place) = start_of(entry) else { continue };
-        let mut draft = Draft::new(scan, place, Service::AppEngine, Target::AppEngine);
-        draft.job.method = "GET".into();
+        let mut partial = PartialJob::new(scan, place, Service::AppEngine, Target::AppEngine);
+        partial.job.method = "GET".into();
         for (field, path) in CRON_ENTRY {
             let value = entry.at(path);
             if path.ends_with("seconds") || field == Field::RetryDuration && value.number().is_some() {
-                draft.read_seconds(field, value);
+                partial.read_seconds(field, value);
             } else {
-                draft.read(field, value);
+                partial.read(field, value);
             }
         }
-        draft.add_unread(entry, "", &|path| Reading::of(path, CRON_ENTRY.map(|(_, path)| path)));
-        draft.finish().label =
+        partial.add_unread(entry, "", &|path| Reading::of(path, CRON_ENTRY.map(|(_, path)| path)));
+        partial.finish().label =
             entry.get("url").known().and_then(|url| url.split(['?', '#']).next()).map(str::to_owned);
     }
 }
 
-pub fn github(document: &Data, scan: &mut Scan) {
+pub fn github(document: &Tree, scan: &mut Scan) {
     let entries = document.at("on.schedule").items().iter().filter(|entry| entry.has("cron"));
     let mut is_compared = None;
     for (entry, place) in entries.filter_map(|entry| Some((entry, start_of(entry)?))) {
@@ -61,15 +61,15 @@ pub fn github(document: &Data, scan: &mut Scan) {
                 "the workflow reads `github.event.schedule`, which is this very text",
             );
         }
-        let mut draft = Draft::new(scan, place, Service::GithubActions, Target::Unknown);
-        draft.read(Field::Name, document.get("name"));
-        draft.read(Field::Schedule, entry.get("cron"));
-        draft.read(Field::TimeZone, entry.get("timezone"));
-        draft.finish();
+        let mut partial = PartialJob::new(scan, place, Service::GithubActions, Target::Unknown);
+        partial.read(Field::Name, document.get("name"));
+        partial.read(Field::Schedule, entry.get("cron"));
+        partial.read(Field::TimeZone, entry.get("timezone"));
+        partial.finish();
     }
 }
 
-pub fn kubernetes(document: &Data, scan: &mut Scan) {
+pub fn kubernetes(document: &Tree, scan: &mut Scan) {
     document
         .get("items")
         .items()
@@ -78,42 +78,42 @@ pub fn kubernetes(document: &Data, scan: &mut Scan) {
         .for_each(|object| _ = kubernetes_object(object, scan));
 }
 
-fn kubernetes_object(object: &Data, scan: &mut Scan) -> Option<()> {
+fn kubernetes_object(object: &Tree, scan: &mut Scan) -> Option<()> {
     let (metadata, spec) = (object.get("metadata"), object.get("spec"));
     // Without either it is a patch to an object that is defined elsewhere.
     let place = spec.key("schedule").or(spec.key("dataSourceID"))?.place()?;
     let group = object.get("apiVersion").known().and_then(|version| version.split('/').next());
-    let mut draft = match (object.get("kind").known()?, group) {
+    let mut partial = match (object.get("kind").known()?, group) {
         ("CronJob", Some("batch") | None) => {
-            let mut draft = Draft::new(scan, place, Service::Kubernetes, Target::Unknown);
-            draft.read(Field::Schedule, spec.get("schedule"));
-            draft.read(Field::TimeZone, spec.get("timeZone"));
-            draft.read(Field::Paused, spec.get("suspend"));
+            let mut partial = PartialJob::new(scan, place, Service::Kubernetes, Target::Unknown);
+            partial.read(Field::Schedule, spec.get("schedule"));
+            partial.read(Field::TimeZone, spec.get("timeZone"));
+            partial.read(Field::Paused, spec.get("suspend"));
             // A patch leaves out what its base sets.
-            if draft.job.time_zone.is_absent() && !spec.has("jobTemplate") {
-                draft.job.time_zone = Value::Unresolved;
+            if partial.job.time_zone.is_absent() && !spec.has("jobTemplate") {
+                partial.job.time_zone = Value::Unresolved;
             }
-            draft
+            partial
         }
         ("CloudSchedulerJob", _) => {
-            let mut draft = resource::read(spec, Service::Scheduler, Style::ConfigConnector, place, scan);
-            draft.read(Field::Project, metadata.get("annotations").get("cnrm.cloud.google.com/project-id"));
-            draft
+            let mut partial = resource::read(spec, Service::Scheduler, Style::ConfigConnector, place, scan);
+            partial.read(Field::Project, metadata.get("annotations").get("cnrm.cloud.google.com/project-id"));
+            partial
         }
         ("BigQueryDataTransferConfig", _) => {
             resource::read(spec, Service::BigQuery, Style::ConfigConnector, place, scan)
         }
         _ => return None,
     };
-    if !draft.job.is_transfer() {
-        draft.read(
+    if !partial.job.is_transfer() {
+        partial.read(
             Field::Name,
             if spec.has("resourceID") { spec.get("resourceID") } else { metadata.get("name") },
         );
     }
-    if draft.job.name.is_absent() && draft.job.service != Service::Kubernetes {
-        draft.job.name = Value::Given(Text::unknown());
+    if partial.job.name.is_absent() && partial.job.service != Service::Kubernetes {
+        partial.job.name = Value::Given(Text::unknown());
     }
-    draft.finish();
+    partial.finish();
     Some(())
 }

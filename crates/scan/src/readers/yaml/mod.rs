@@ -29,10 +29,13 @@ pub fn read(source: &Arc<Source>, budget: &Budget, now: DateTime<Utc>, scan: &mu
         prepared.text = prepare::indent_closing_brackets(&prepared.text);
         parsed = read_documents(&prepared, budget, now, scan);
     }
-    let schedules = scan.jobs.iter().filter_map(|found| found.place_of(Field::Schedule, None));
+    let schedules = scan.jobs.iter().filter_map(|placed| placed.place_of(Field::Schedule, None));
     let unquoted = schedules.filter(|place| prepared.unquoted.contains(&place.span.start));
     scan.problems.extend(unquoted.map(problems::unquoted_schedule::in_yaml));
-    let Some(error) = parsed.err().filter(|_| seems_to_hold_schedule(&source.text)) else { return };
+    let Err(error) = parsed else { return };
+    if !seems_to_hold_schedule(&source.text) {
+        return;
+    }
     if prepared.template != Template::No {
         scan.skip(source, "it is a template that is not YAML until it is rendered");
     } else if error.cause.contains("recursion limit") {

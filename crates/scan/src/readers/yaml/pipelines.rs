@@ -12,7 +12,7 @@ use crate::readers::clients::{Argument, Invocation};
 use crate::readers::end_state::Script;
 use crate::readers::{clients, script};
 use crate::text::limits::Budget;
-use crate::text::{Data, Traced};
+use crate::text::{Traced, Tree};
 
 static EXPRESSION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?s)\$\{\{(.*?)\}\}").expect("a valid pattern"));
@@ -27,7 +27,7 @@ const BUILT_IN: &str = "PROJECT_ID PROJECT_NUMBER BUILD_ID LOCATION TRIGGER_NAME
 const IN_ENVIRONMENT: &str = "it is in the environment, where other programs can read it";
 
 /// A workflow's jobs, or a composite action.
-pub fn github(document: &Data, budget: &Budget, now: DateTime<Utc>, scan: &mut Scan) {
+pub fn github(document: &Tree, budget: &Budget, now: DateTime<Utc>, scan: &mut Scan) {
     protect_environment(document.get("env"), scan);
     for job in document.get("jobs").entries().iter().map(|(_, job)| job).chain([document.get("runs")]) {
         protect_environment(job.get("env"), scan);
@@ -67,7 +67,7 @@ pub fn github(document: &Data, budget: &Budget, now: DateTime<Utc>, scan: &mut S
     }
 }
 
-fn protect_environment(variables: &Data, scan: &mut Scan) {
+fn protect_environment(variables: &Tree, scan: &mut Scan) {
     let values = variables.entries().iter().map(|(_, value)| value).chain(variables.items());
     values.filter_map(|value| value.text()?.place()).for_each(|place| scan.protect(place, IN_ENVIRONMENT));
 }
@@ -76,7 +76,7 @@ fn protect_environment(variables: &Data, scan: &mut Scan) {
 #[derive(Clone, Copy)]
 struct Variables<'a> {
     /// The innermost first.
-    scopes: &'a [&'a Data],
+    scopes: &'a [&'a Tree],
     overwritten: &'a HashSet<&'a str>,
     budget: &'a Budget,
 }
@@ -108,13 +108,13 @@ impl Variables<'_> {
     }
 }
 
-pub fn cloud_build(document: &Data, budget: &Budget, now: DateTime<Utc>, scan: &mut Scan) {
+pub fn cloud_build(document: &Tree, budget: &Budget, now: DateTime<Utc>, scan: &mut Scan) {
     let substitutions = document.get("substitutions");
     let substitute = |text: &Traced, has_shell: bool| substitute(text, substitutions, has_shell, budget);
-    let variables = |scope: &Data, scan: &mut Scan| -> HashMap<String, Traced> {
+    let variables = |scope: &Tree, scan: &mut Scan| -> HashMap<String, Traced> {
         protect_environment(scope.get("env"), scan);
         let assignments =
-            scope.get("env").items().iter().filter_map(Data::text).map(|text| substitute(text, false));
+            scope.get("env").items().iter().filter_map(Tree::text).map(|text| substitute(text, false));
         assignments
             .filter_map(|text| text.split_once('=').map(|(name, value)| (name.to_owned(), text.part(value))))
             .collect()
@@ -171,7 +171,7 @@ pub fn cloud_build(document: &Data, budget: &Budget, now: DateTime<Utc>, scan: &
 }
 
 /// Fills in `$_NAME` and `$$`. Any other name is Cloud Build's own, and so a hole, unless a shell may be meant.
-fn substitute(text: &Traced, values: &Data, has_shell: bool, budget: &Budget) -> Traced {
+fn substitute(text: &Traced, values: &Tree, has_shell: bool, budget: &Budget) -> Traced {
     if !text.contains('$') {
         return text.clone();
     }

@@ -127,8 +127,10 @@ impl Clause {
                 is_daily && self.times.is_empty() && self.repeats.iter().all(is_counted_from_creation);
             return Ok(stands_alone.then(|| Schedule::interval(minutes, ALL_WEEKDAYS)));
         }
-        if let Some(window) =
-            self.window.filter(|_| is_daily && self.repeats.is_empty() && self.times.count() == 1)
+        if let Some(window) = self.window
+            && is_daily
+            && self.repeats.is_empty()
+            && self.times.count() == 1
         {
             return Ok(Some(Schedule::Window(window)));
         }

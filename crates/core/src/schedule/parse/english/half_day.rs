@@ -130,7 +130,7 @@ impl Parser<'_> {
             let is_backwards = (earlier.clause == later.clause
                 || earlier.time.is_short() && later.time.is_short())
                 && later.time.minute < earlier.time.minute + u32::from(later.ends_range);
-            [index, index - 1].into_iter().find(is_doubtful).filter(|_| is_backwards)
+            if is_backwards { [index, index - 1].into_iter().find(is_doubtful) } else { None }
         };
         let beside_meridiem = any_is(Writing::Meridiem).then_some(first_unsettled);
         if let Some(doubtful) = (1..times.len()).find_map(turns_back).or(beside_meridiem) {

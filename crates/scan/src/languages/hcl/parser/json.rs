@@ -7,7 +7,7 @@ use crate::languages::hcl::{JOB_RESOURCES, is_variables_file};
 use crate::languages::yaml;
 use crate::languages::yaml::Template;
 use crate::text::limits::Budget;
-use crate::text::{Data, Place, Quoting, Source, Traced};
+use crate::text::{Place, Quoting, Source, Traced, Tree};
 
 /// What a string stands for, which depends on where it is.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,7 +21,7 @@ enum Strings {
 
 pub fn parse(source: &Arc<Source>) -> Parsed<File> {
     let (text, budget) = (Traced::whole(source), Budget::new(source.text.len()));
-    let mut root = Data::Null;
+    let mut root = Tree::Null;
     let parsed = yaml::documents(&text, Template::No, &budget, |document| root = document);
     if let Some(limit) = budget.passed() {
         return Err(Refusal::Limit(limit));
@@ -42,13 +42,13 @@ pub fn parse(source: &Arc<Source>) -> Parsed<File> {
     Ok(file)
 }
 
-fn add_blocks(word: &Traced, labels: &[&Traced], content: &Data, blocks: &mut Vec<Block>) {
+fn add_blocks(word: &Traced, labels: &[&Traced], content: &Tree, blocks: &mut Vec<Block>) {
     let wanted_labels = match word.as_str() {
         "resource" | "data" => 2,
         "locals" | "terraform" => 0,
         _ => 1,
     };
-    if let Data::List(items) = content {
+    if let Tree::List(items) = content {
         items.iter().for_each(|item| add_blocks(word, labels, item, blocks));
     } else if labels.len() < wanted_labels {
         for (label, inner) in content.entries() {
@@ -67,23 +67,23 @@ fn add_blocks(word: &Traced, labels: &[&Traced], content: &Data, blocks: &mut Ve
     }
 }
 
-fn entries(map: &Data, strings: impl Fn(&str) -> Strings) -> Entries {
+fn entries(map: &Tree, strings: impl Fn(&str) -> Strings) -> Entries {
     let entries = map.entries().iter().filter(|(key, _)| key.as_str() != "//");
     entries.map(|(key, value)| (string(key, Strings::Literal), convert(value, key, strings(key)))).collect()
 }
 
-fn convert(data: &Data, key: &Traced, strings: Strings) -> Expr {
-    let kind = match data {
-        Data::Text(text) | Data::Atom(text) => return string(text, strings),
-        Data::List(items) => match &items[..] {
-            [block @ Data::Map(_)] if strings == Strings::JobTemplates => {
+fn convert(tree: &Tree, key: &Traced, strings: Strings) -> Expr {
+    let kind = match tree {
+        Tree::Text(text) | Tree::Atom(text) => return string(text, strings),
+        Tree::List(items) => match &items[..] {
+            [block @ Tree::Map(_)] if strings == Strings::JobTemplates => {
                 return convert(block, key, strings);
             }
             _ => Node::List(items.iter().map(|item| convert(item, key, strings)).collect()),
         },
-        Data::Map(_) => Node::Object(entries(data, |_| strings)),
-        Data::Null => Node::Null,
-        Data::Unknown => Node::Unknown(Box::default()),
+        Tree::Map(_) => Node::Object(entries(tree, |_| strings)),
+        Tree::Null => Node::Null,
+        Tree::Unknown => Node::Unknown(Box::default()),
     };
     Expr::new(key.place().map_or(0..0, |place| place.span), kind)
 }

@@ -186,12 +186,12 @@ impl<'a> Parser<'a> {
     /// A nested block is an attribute whose value is an object.
     fn entries(&self, Body { mut attributes, blocks }: Body) -> Entries {
         for Nested { word, labels, body, .. } in blocks {
-            attributes.push(match labels.first().filter(|_| &self.text[word.clone()] == "dynamic") {
-                Some(label) => (
+            attributes.push(match labels.first() {
+                Some(label) if &self.text[word.clone()] == "dynamic" => (
                     Expr::new(label.clone(), Node::Verbatim),
                     Expr::new(word, self.dynamic(label.clone(), body)),
                 ),
-                None => (
+                _ => (
                     Expr::new(word.clone(), Node::Verbatim),
                     Expr::new(word, Node::Object(self.entries(body))),
                 ),

@@ -145,9 +145,11 @@ impl Parser<'_> {
             self.at += end + 1;
         }
 
-        for index in line_starts.into_iter().filter(|_| is_indented && indent > 0) {
-            let span = template.parts[index].span();
-            template.parts[index] = Expr::new(span.start + indent..span.end, Node::Verbatim);
+        if is_indented && indent > 0 {
+            for index in line_starts {
+                let span = template.parts[index].span();
+                template.parts[index] = Expr::new(span.start + indent..span.end, Node::Verbatim);
+            }
         }
         Ok(template.finish(start..self.at))
     }

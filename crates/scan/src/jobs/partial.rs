@@ -4,10 +4,10 @@ use cronvoy_core::job::{Field, Job, Pair, Secrecy, Setting, Target, Text, Type, 
 use cronvoy_core::schedule::{Service, duration, words};
 
 use super::placeholder::is_placeholder;
-use super::{Action, Fate, Found, Problem, Role, Scan, problems};
-use crate::text::{Data, Piece, Place, Traced};
+use super::{Action, Fate, PlacedJob, Problem, Role, Scan, problems};
+use crate::text::{Piece, Place, Traced, Tree};
 
-pub struct Draft<'a> {
+pub struct PartialJob<'a> {
     pub job: Job,
     scan: &'a mut Scan,
     place: Place,
@@ -15,7 +15,7 @@ pub struct Draft<'a> {
     pieces: Vec<Piece>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> PartialJob<'a> {
     pub fn new(scan: &'a mut Scan, place: Place, service: Service, target: Target) -> Self {
         Self {
             job: Job { service, target, ..Job::default() },
@@ -41,17 +41,17 @@ impl<'a> Draft<'a> {
     }
 
     /// Reads a setting as gcloud and bq take it.
-    pub fn read(&mut self, field: Field, data: &Data) {
+    pub fn read(&mut self, field: Field, tree: &Tree) {
         match field.row().holds {
-            Type::Pairs => self.read_pairs(field, data),
-            _ => self.read_with(field, data, |text| field.row().parse(text)),
+            Type::Pairs => self.read_pairs(field, tree),
+            _ => self.read_with(field, tree, |text| field.row().parse(text)),
         }
     }
 
     /// Reads a duration from a number of seconds with no unit.
-    pub fn read_seconds(&mut self, field: Field, data: &Data) {
-        let seconds = data.number().and_then(duration::from_seconds);
-        self.read_with(field, data, |_| {
+    pub fn read_seconds(&mut self, field: Field, tree: &Tree) {
+        let seconds = tree.number().and_then(duration::from_seconds);
+        self.read_with(field, tree, |_| {
             Ok(seconds.map_or(Value::Unresolved, |seconds| Value::Given(Setting::Duration(seconds))))
         });
     }
@@ -60,13 +60,13 @@ impl<'a> Draft<'a> {
     pub fn read_with(
         &mut self,
         field: Field,
-        data: &Data,
+        tree: &Tree,
         parse: impl Fn(&Text) -> Result<Value<Setting>, String>,
     ) {
         let is_required = matches!(field, Field::Name | Field::Uri | Field::Topic)
             || field == Field::Schedule && !self.job.is_transfer();
-        let value = match data.text() {
-            None if data.is_null() => Value::Absent,
+        let value = match tree.text() {
+            None if tree.is_null() => Value::Absent,
             None => Value::Unresolved,
             // Elsewhere the empty string is a way to leave a setting out.
             Some(written) if written.is_empty() && !is_required && field.row().param().is_none() => {
@@ -89,25 +89,25 @@ impl<'a> Draft<'a> {
         self.job.set(field, value);
     }
 
-    fn read_pairs(&mut self, field: Field, data: &Data) {
+    fn read_pairs(&mut self, field: Field, tree: &Tree) {
         let has_own_row =
             |key: &str| field == Field::Params && Target::Transfer.rows().any(|row| row.param() == Some(key));
         let mut pairs = Vec::new();
-        for (key, value) in data.entries().iter().filter(|(key, value)| !value.is_null() && !has_own_row(key))
+        for (key, value) in tree.entries().iter().filter(|(key, value)| !value.is_null() && !has_own_row(key))
         {
             if pairs.is_empty() {
                 self.mark(field, key);
             }
             let text = value.text().map_or_else(Text::unknown, |written| text_of(field, written));
             value.text().inspect(|written| {
-                self.withhold(field, Some(key), written, !data.is_closed() || text.literal().is_none())
+                self.withhold(field, Some(key), written, !tree.is_closed() || text.literal().is_none())
             });
             pairs.push(Pair {
-                is_json: field == Field::Params && matches!(value, Data::Atom(_)),
+                is_json: field == Field::Params && matches!(value, Tree::Atom(_)),
                 ..Pair::new(key, text)
             });
         }
-        let is_whole = data.is_null() || matches!(data, Data::Map(map) if !map.open);
+        let is_whole = tree.is_null() || matches!(tree, Tree::Map(map) if !map.open);
         self.job.set(
             field,
             if is_whole {
@@ -122,7 +122,7 @@ impl<'a> Draft<'a> {
     pub fn withhold(&mut self, field: Field, key: Option<&str>, written: &Traced, is_lost: bool) {
         let text = written.to_text();
         for secret in secrets::find(field, key, &text) {
-            self.note(Role::Private, &written.slice(secret.range.clone()));
+            self.note(Role::Secret, &written.slice(secret.range.clone()));
             if is_lost {
                 self.scan.secrets.add(&text, &secret);
             }
@@ -130,19 +130,19 @@ impl<'a> Draft<'a> {
     }
 
     /// Names a setting that has no row. Its value may be anything, so it is not shown either.
-    pub fn add_extra(&mut self, name: &str, value: &Data) {
+    pub fn add_extra(&mut self, name: &str, value: &Tree) {
         value.text().inspect(|written| self.withhold(Field::Params, Some(name), written, true));
         self.job.extras.push(words::quoted(name));
     }
 
-    /// Names each value under `data` whose path is not `is_read`.
-    pub fn add_unread(&mut self, data: &Data, path: &str, is_read: &dyn Fn(&str) -> Reading) {
-        for (key, value) in data.entries().iter().filter(|(_, value)| !value.is_null()) {
+    /// Names each value under `tree` whose path is not `is_read`.
+    pub fn add_unread(&mut self, tree: &Tree, path: &str, is_read: &dyn Fn(&str) -> Reading) {
+        for (key, value) in tree.entries().iter().filter(|(_, value)| !value.is_null()) {
             let path = if path.is_empty() { key.to_string() } else { format!("{path}.{}", key.as_str()) };
             match (is_read(&path), value) {
                 (Reading::Whole, _) => {}
                 (Reading::Inside, _) => self.add_unread(value, &path, is_read),
-                (Reading::Not, Data::Map(map)) if !map.entries().is_empty() => {
+                (Reading::Not, Tree::Map(map)) if !map.entries().is_empty() => {
                     self.add_unread(value, &path, is_read)
                 }
                 (Reading::Not, _) => self.add_extra(&path, value),
@@ -150,10 +150,10 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub fn finish(self) -> &'a mut Found {
+    pub fn finish(self) -> &'a mut PlacedJob {
         let Self { job, scan, place, roles, pieces } = self;
         scan.secrets.add_job(&job);
-        scan.jobs.push(Found {
+        scan.jobs.push(PlacedJob {
             job,
             place,
             action: Action::Defines,

@@ -6,43 +6,43 @@ use super::limits::Budget;
 use super::{Place, Traced};
 
 #[derive(Clone, Debug, Default)]
-pub enum Data {
+pub enum Tree {
     #[default]
     Unknown,
     Null,
     Text(Traced),
     /// A number or a boolean, as its text.
     Atom(Traced),
-    List(Rc<[Data]>),
+    List(Rc<[Tree]>),
     Map(Map),
 }
 
 #[derive(Clone, Debug)]
 pub struct Map {
     /// Sorted by key.
-    entries: Rc<[(Traced, Data)]>,
+    entries: Rc<[(Traced, Tree)]>,
     /// It may have more keys than can be seen.
     pub open: bool,
 }
 
 impl Map {
-    pub fn entries(&self) -> &[(Traced, Data)] {
+    pub fn entries(&self) -> &[(Traced, Tree)] {
         &self.entries
     }
 
-    pub fn entry(&self, key: &str) -> Option<&(Traced, Data)> {
+    pub fn entry(&self, key: &str) -> Option<&(Traced, Tree)> {
         let index = self.entries.binary_search_by(|(name, _)| name.as_str().cmp(key));
         index.ok().map(|index| &self.entries[index])
     }
 }
 
-impl From<Traced> for Data {
+impl From<Traced> for Tree {
     fn from(text: Traced) -> Self {
         Self::Text(text)
     }
 }
 
-impl Data {
+impl Tree {
     /// Of two entries with one key the later wins. A key that is not known makes the map open.
     pub fn map(mut entries: Vec<(Traced, Self)>, open: bool) -> Self {
         let given = entries.len();

@@ -42,14 +42,14 @@ impl Output {
     }
 }
 
-pub struct Draft {
+pub struct Forms {
     pub kind: Builder,
     pub output: Output,
     /// A switch that is on holds any text.
     typed: Vec<(&'static Flag, String)>,
 }
 
-impl Draft {
+impl Forms {
     pub fn new() -> Self {
         Self { kind: Builder::Http, output: Output::Command, typed: Vec::new() }
     }
@@ -165,20 +165,20 @@ mod tests {
 
     #[wasm_bindgen_test(unsupported = test)]
     fn values_follow_the_visitor_only_where_they_mean_the_same() {
-        let mut draft = Draft::new();
-        let location = |draft: &Draft| draft.value(draft.flag("location").unwrap()).to_owned();
-        draft.set(draft.flag("location").unwrap(), "europe-west1".into());
-        draft.choose(Builder::Query);
-        assert_eq!(location(&draft), "");
-        draft.choose(Builder::PubSub);
-        assert_eq!(location(&draft), "europe-west1");
+        let mut forms = Forms::new();
+        let location = |forms: &Forms| forms.value(forms.flag("location").unwrap()).to_owned();
+        forms.set(forms.flag("location").unwrap(), "europe-west1".into());
+        forms.choose(Builder::Query);
+        assert_eq!(location(&forms), "");
+        forms.choose(Builder::PubSub);
+        assert_eq!(location(&forms), "europe-west1");
     }
 
     #[wasm_bindgen_test(unsupported = test)]
     fn each_line_of_a_repeated_field_is_one_value() {
-        let mut draft = Draft::new();
-        draft.set(draft.flag("headers").unwrap(), "A=1\n\n B=2\n".into());
-        let form = draft.form(&Link::default());
+        let mut forms = Forms::new();
+        forms.set(forms.flag("headers").unwrap(), "A=1\n\n B=2\n".into());
+        let form = forms.form(&Link::default());
         let headers: Vec<_> = form.values.iter().filter(|(name, _)| *name == "headers").collect();
         assert_eq!(headers, [&("headers", "A=1".into()), &("headers", " B=2".into())]);
     }
