@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+import languages
 import schedulers
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -12,7 +13,8 @@ parser.add_argument("--seed", type=int, default=1, help="generates other cases")
 options = parser.parse_args()
 
 folder = Path(__file__).parents[2] / "tests/recorded"
-for name, record in schedulers.recordings(options.tools, options.seed).items():
+recordings = {**schedulers.recordings(options.tools, options.seed), **languages.recordings(options.seed)}
+for name, record in recordings.items():
     if not options.names or Path(name).stem in options.names:
         (folder / name).write_text(record())
         print(f"recorded {name}")

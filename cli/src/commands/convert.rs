@@ -2,7 +2,7 @@
 
 use anyhow::ensure;
 use chrono::{DateTime, Utc};
-use cronvoy_core::rules::{Context, Finding, Rule, Severity, explain};
+use cronvoy_core::rules::{Context, Finding, Rule, Severity};
 use cronvoy_core::schedule::convert::{Fidelity, Request, Side, To};
 use cronvoy_core::schedule::{Zone, convert};
 
@@ -126,9 +126,9 @@ pub fn run(args: &Args, now: DateTime<Utc>) -> anyhow::Result<Outcome> {
 /// What bears on the result. The source's spelling does not, unless it leaves the meaning in doubt.
 fn relevant_findings(context: &Context<'_>, to: To) -> Vec<Finding> {
     let is_in_doubt = context.is_ambiguous() || context.zone_is_wrong;
-    let mut findings = explain::findings(context);
+    let mut findings = context.findings();
     findings.retain(|finding| match finding.rule {
-        Rule::FilledGap => true,
+        Rule::FilledGap | Rule::NoListedRuns => true,
         Rule::TooFrequent if !context.service.takes(to) => false,
         _ => finding.severity > Severity::Note && (is_in_doubt || !finding.rule.is_about_spelling()),
     });

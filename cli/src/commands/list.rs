@@ -199,6 +199,9 @@ fn runs(context: &Context) -> Option<String> {
 
 fn zone(context: &Context) -> String {
     match &context.zone {
+        Some(zone) if context.sets_cron_tz() => {
+            format!(" ({} with cronie, else the host's zone)", zone.name())
+        }
         Some(zone) => format!(" ({})", zone.name()),
         None if context.zone_is_wrong => " (zone not valid)".to_owned(),
         None if context.job.time_zone.is_unresolved() => " (zone not known)".to_owned(),

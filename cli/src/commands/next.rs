@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write};
 
 use chrono::{DateTime, Utc};
 use cronvoy_core::rules::explain::rfc3339;
-use cronvoy_core::rules::{Context, Finding, Rule, Severity, explain};
+use cronvoy_core::rules::{Context, Finding, Rule, Severity};
 use cronvoy_core::schedule::Schedule;
 use cronvoy_core::schedule::parse::Format;
 
@@ -40,10 +40,10 @@ pub fn run(args: &Args, now: DateTime<Utc>) -> anyhow::Result<Outcome> {
         .parsed()
         .is_some_and(|parsed| parsed.format == Format::PlainEnglish && !context.zone_is_wrong);
     let is_shown = |finding: &&Finding| {
-        (finding.severity > Severity::Note || finding.rule == Rule::FilledGap)
+        (finding.severity > Severity::Note || matches!(finding.rule, Rule::FilledGap | Rule::NoListedRuns))
             && !(is_plain && finding.rule.is_about_spelling())
     };
-    terminal::remark(&findings::render(explain::findings(&context).iter().filter(is_shown), &job));
+    terminal::remark(&findings::render(context.findings().iter().filter(is_shown), &job));
     let Some(timing) = context.timing_or_utc().filter(|timing| timing.next_after(context.now).is_some())
     else {
         return Ok(Outcome::Failed);

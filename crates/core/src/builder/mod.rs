@@ -23,7 +23,7 @@ use crate::job::formats::{Command, bq, gcloud, terraform};
 use crate::job::{Field, Job, Text, Value};
 use crate::rules;
 use crate::rules::schedule::too_frequent;
-use crate::rules::{Context, Finding, Remedy, Rule, Severity, explain};
+use crate::rules::{Context, Finding, Remedy, Rule, Severity};
 use crate::schedule::convert::{Conversion, Fidelity, Side, To};
 use crate::schedule::parse::{DepartureKind, Format, Stance};
 use crate::schedule::{convert, words};
@@ -119,7 +119,7 @@ fn build_job(form: &Form, now: DateTime<Utc>, built: &mut Built) -> Result<(), R
     let job = if form.kind.is_scheduler() { scheduler_job::read(form)? } else { transfer_job::read(form)? };
     built.asked = job.clone();
     let context = Context::new(&built.asked, now);
-    built.findings = explain::findings(&context);
+    built.findings = context.findings();
     if !context.is_ambiguous() && !context.zone_is_wrong {
         built.findings.retain(|finding| !is_settled_by_writing(finding, &context));
     }

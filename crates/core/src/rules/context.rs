@@ -5,12 +5,14 @@ use std::cell::OnceCell;
 use chrono::{DateTime, Utc};
 
 use super::Finding;
-use crate::job::{Job, Text, Value};
+use crate::job::{Job, Target, Text, Value};
 use crate::schedule::cadence::Cadence;
 use crate::schedule::clock_changes::ClockChange;
 use crate::schedule::convert::{Conversion, Fidelity, NoEquivalent, To};
-use crate::schedule::parse::{CronField, Format, ParseError, Parsed};
-use crate::schedule::{Schedule, Service, Span, Timing, Zone, clock_changes, convert, parse, words};
+use crate::schedule::parse::{CronField, DepartureKind, Format, ParseError, Parsed};
+use crate::schedule::{
+    ClockPolicy, Schedule, Service, Span, Timing, Zone, clock_changes, convert, parse, words,
+};
 
 static UTC: Zone = Zone::utc();
 
@@ -64,7 +66,23 @@ impl<'a> Context<'a> {
             None if job.time_zone.is_unresolved() && !job.service.is_utc_only() => None,
             None => job.implied_zone.and_then(Zone::get).or(job.service.defaults_to_utc().then(Zone::utc)),
         };
+        if context.sets_cron_tz()
+            && let Some(Ok(parsed)) = &mut context.parse_result
+        {
+            // cronie guards only against the changes of the host's own clock.
+            parsed.policy = ClockPolicy::default();
+        }
         context
+    }
+
+    /// Whether a crontab names its zone, which otherwise is the host's.
+    pub fn sets_cron_tz(&self) -> bool {
+        let is_set_in_file = self.job.target == Target::Command
+            && !self.job.time_zone.is_absent()
+            && self.job.time_zone.text() != Some("");
+        self.service == Service::Crontab
+            && (is_set_in_file
+                || self.parsed().is_some_and(|parsed| parsed.find(DepartureKind::ZonePrefix).is_some()))
     }
 
     pub fn parsed(&self) -> Option<&Parsed> {
@@ -111,9 +129,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn clock_changes(&self) -> &[ClockChange] {
-        // How Airflow treats the odd hours is its own affair.
-        let timing =
-            self.timing().filter(|timing| self.service != Service::Composer && !timing.schedule.never_runs());
+        let timing = self.timing().filter(|timing| !timing.schedule.never_runs());
         self.clock_changes.get_or_init(|| {
             timing.map_or(Vec::new(), |timing| clock_changes::in_coming_year(timing, self.now))
         })

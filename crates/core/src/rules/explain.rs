@@ -4,14 +4,14 @@ use chrono::{DateTime, SecondsFormat, Utc};
 use serde::Serialize;
 use serde::ser::SerializeStruct;
 
-use super::schedule::{invalid_schedule, long_interval};
+use super::schedule::long_interval;
 use super::{Context, Finding};
 use crate::schedule::cadence::Cadence;
 use crate::schedule::clock_changes::{ClockChange, Effect, is_second_occurrence, seen_from, times_of_day};
 use crate::schedule::convert::{Conversion, Fidelity, To};
 use crate::schedule::parse::{Format, Stance};
 use crate::schedule::sentence::Mark;
-use crate::schedule::{Run, Schedule, Service, Timing, Zone, convert, sentence, words};
+use crate::schedule::{Repeated, Run, Schedule, Service, Timing, Zone, convert, parse, sentence, words};
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Explanation {
@@ -74,24 +74,13 @@ pub struct OtherFormat {
     pub reason: Option<String>,
 }
 
-/// The findings for a schedule whose runs were asked for. Text that is valid on its service but has no
-/// runs to list is no fault in a file, but here it has to say why there is no result.
-pub fn findings(context: &Context<'_>) -> Vec<Finding> {
-    match &context.parse_result {
-        Some(Err(error)) if error.valid_on.contains(&context.service) => {
-            vec![invalid_schedule::from_error(error)]
-        }
-        _ => context.findings(),
-    }
-}
-
 /// `local_zone` is the reader's own.
 pub fn explain(context: &Context<'_>, run_count: usize, local_zone: Option<&Zone>) -> Explanation {
     let mut report = Explanation {
         schedule: context.text.into(),
         service: context.service,
         time_zone: context.zone.as_ref().map(Zone::name),
-        findings: findings(context),
+        findings: context.findings(),
         ..Explanation::default()
     };
     let (Some(parsed), Some(timing)) = (context.parsed(), context.timing_or_utc()) else {
@@ -110,7 +99,7 @@ pub fn explain(context: &Context<'_>, run_count: usize, local_zone: Option<&Zone
         context.zone.as_ref().and(local_zone).and_then(|zone| local_time(timing, zone, context.now));
     report.verdicts = Service::GOOGLE.into_iter().map(|service| verdict(context, timing, service)).collect();
     let others: &[To] = match parsed.format {
-        Format::Cron if parsed.stance(Service::Scheduler) == Stance::Accepted => &[To::Groc],
+        Format::Cron if report.verdicts[0].status == Status::Accepted => &[To::Groc],
         Format::Groc => &[To::Cron],
         _ => &[To::Cron, To::Groc],
     };
@@ -136,8 +125,12 @@ pub fn explain(context: &Context<'_>, run_count: usize, local_zone: Option<&Zone
 pub fn list_runs(timing: Timing<'_>, after: i64, count: usize) -> Vec<ListedRun> {
     // A job that runs every hour is plainly meant to run in both of a repeated one.
     let is_occasional = matches!(timing.schedule, Schedule::Calendars(parts) if parts.iter().any(|part| part.times.hours().count_ones() < 24));
-    let listed =
-        |run| ListedRun { run, undocumented: is_occasional && is_second_occurrence(timing.zone, run) };
+    let listed = |run| ListedRun {
+        run,
+        undocumented: is_occasional
+            && timing.policy.repeated == Repeated::Both
+            && is_second_occurrence(timing.zone, run),
+    };
     timing.runs_after(after).take(count).map(listed).collect()
 }
 
@@ -160,11 +153,11 @@ fn verdict(context: &Context<'_>, timing: Timing<'_>, service: Service) -> Verdi
         write: Vec::new(),
         remark: Some(remark),
     };
-    let (Some(parsed), Some(cadence)) = (context.parsed(), context.cadence()) else {
-        return impossible("it never runs".into());
+    let Some(parsed) = context.parsed() else { return impossible("it cannot be read".into()) };
+    let shortest_step = match timing.schedule {
+        Schedule::Window(window) => window.step,
+        _ => context.cadence().map_or(u32::MAX, |cadence| cadence.gap_minutes.min),
     };
-    let shortest_step =
-        if let Schedule::Window(window) = timing.schedule { window.step } else { cadence.gap_minutes.min };
     if shortest_step < service.dialect().minimum_gap {
         return impossible(format!(
             "it needs at least {} between runs",
@@ -174,7 +167,10 @@ fn verdict(context: &Context<'_>, timing: Timing<'_>, service: Service) -> Verdi
     let utc = Zone::utc();
     let needs_moving = service.is_utc_only()
         && convert::compare::first_difference(timing, timing.schedule.in_zone(&utc), context.now).is_some();
-    let stance = if needs_moving { Stance::Excluded } else { parsed.stance(service) };
+    // Another service may read the same text as other runs.
+    let is_read_alike =
+        parse::parse(context.text, service).is_ok_and(|there| there.schedule == parsed.schedule);
+    let stance = if needs_moving || !is_read_alike { Stance::Excluded } else { parsed.stance(service) };
     if stance == Stance::Accepted {
         let is_known = service != Service::BigQuery || !long_interval::applies(timing.schedule);
         return Verdict {

@@ -1,15 +1,17 @@
 //! How often a schedule really runs, on the wall clock, over the calendar's whole cycle.
 
+use chrono::NaiveDate;
 use serde::Serialize;
 
 use super::{
-    ALL_MONTHS, ALL_WEEKDAYS, Calendar, Interval, MINUTES_A_DAY, Month, Schedule, Times, bits, words,
+    ALL_MONTHS, ALL_WEEKDAYS, Calendar, Interval, MINUTES_A_DAY, Month, Refinement, Schedule, Times, bits,
+    words,
 };
 
 /// Dates and weekdays repeat after this long, so it is also how far ahead zones are compared.
 pub const CYCLE_YEARS: u32 = 28;
-/// 1 January 2001, in days since 1970. Any cycle between 1901 and 2099 is the same.
-const CYCLE_START: i64 = 11_323;
+/// Any cycle between 1901 and 2099 is the same.
+const CYCLE_START: i32 = 2001;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Bounds {
@@ -66,16 +68,17 @@ impl DayShape {
 }
 
 impl Cadence {
-    /// `None` for a schedule that never runs.
+    /// `None` for a schedule that runs less than twice, or more than once in a minute.
     pub fn of(schedule: &Schedule) -> Option<Self> {
         match schedule {
             Schedule::Interval(interval) => Some(Self::of_interval(*interval)),
             _ if schedule.never_runs() => None,
-            _ => Some(Self::of_calendars(&schedule.wall_clock()?)),
+            Schedule::Refined(_, refinement) if refinement.seconds.count_ones() > 1 => None,
+            _ => Self::of_calendars(&schedule.widened()?, schedule.refinement()),
         }
     }
 
-    fn of_calendars(calendars: &[Calendar]) -> Self {
+    fn of_calendars(calendars: &[Calendar], refinement: Option<&Refinement>) -> Option<Self> {
         let mut gaps = Bounds::EMPTY;
         let shapes: Vec<DayShape> =
             calendars.iter().map(|part| DayShape::of(&part.times, &mut gaps)).collect();
@@ -84,17 +87,24 @@ impl Cadence {
         shapes.iter().for_each(|shape| runs_a_day.add(shape.count));
 
         // When every day is alike, one leap cycle shows everything.
-        let years = if matches!(calendars, [only] if only.days.is_all()) { 4 } else { CYCLE_YEARS };
-        let mut month = Month::containing(CYCLE_START).expect("2001 is a year");
-        let (mut first_run, mut last_run) = (None, None);
-        for _ in 0..years {
+        let is_daily = refinement.is_none() && matches!(calendars, [only] if only.days.is_all());
+        let first_year = refinement.and_then(Refinement::first_whole_year).unwrap_or(CYCLE_START);
+        let first_day = i64::from(NaiveDate::from_yo_opt(first_year, 1)?.to_epoch_days());
+        let is_kept = |day: i64| {
+            refinement
+                .is_none_or(|it| NaiveDate::from_epoch_days(day as i32).is_some_and(|day| it.keeps(day)))
+        };
+        let mut month = Month::containing(first_day)?;
+        let (mut first_run, mut last_run, mut months) = (None, None, 0);
+        for year in first_year..first_year + if is_daily { 4 } else { CYCLE_YEARS as i32 } {
             let mut in_year = 0;
-            for _ in 0..12 {
+            for index in 0..12 {
                 let mut in_month = 0;
-                for date in bits::members(month.dates(calendars)) {
+                for date in bits::members(month.dates(calendars))
+                    .filter(|date| is_kept(month.first_day + i64::from(*date)))
+                {
                     let shape = shapes[month.owner(date, calendars)];
-                    let midnight =
-                        (month.first_day - CYCLE_START) as u32 * MINUTES_A_DAY + date * MINUTES_A_DAY;
+                    let midnight = ((month.first_day - first_day) as u32 + date) * MINUTES_A_DAY;
                     first_run.get_or_insert(midnight + shape.first);
                     if let Some(previous) = last_run.replace(midnight + shape.last) {
                         gaps.add(midnight + shape.first - previous);
@@ -103,22 +113,26 @@ impl Cadence {
                 }
                 if in_month > 0 {
                     runs_a_month.add(in_month);
+                    months |= 1 << index;
                 }
                 in_year += in_month;
                 month = month.next();
             }
-            runs_a_year.add(in_year);
+            if refinement.is_none_or(|it| it.years.is_empty() || it.years.contains(&year)) {
+                runs_a_year.add(in_year);
+            }
         }
-        let cycle = (month.first_day - CYCLE_START) as u32 * MINUTES_A_DAY;
-        gaps.add(first_run.unwrap_or(0) + cycle - last_run.unwrap_or(0));
-        let months = calendars.iter().fold(0, |months, part| months | part.days.months());
-        Self {
+        if refinement.is_none() {
+            gaps.add(first_run? + (month.first_day - first_day) as u32 * MINUTES_A_DAY - last_run?);
+        }
+        let skipped_months = ALL_MONTHS & !months;
+        (months != 0 && gaps != Bounds::EMPTY).then_some(Self {
             gap_minutes: gaps,
             runs_a_day,
             runs_a_month,
             runs_a_year,
-            skipped_months: ALL_MONTHS & !months,
-        }
+            skipped_months,
+        })
     }
 
     /// The phase is unknown, so these are bounds over every phase.

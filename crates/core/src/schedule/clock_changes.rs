@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::convert::compare::shifts;
 use super::zone::Period;
-use super::{DAY, Run, Schedule, Times, Timing, Zone, clock, words};
+use super::{DAY, MINUTES_A_DAY, Repeated, Run, Schedule, Skipped, Times, Timing, Zone, clock, words};
 
 pub const YEAR: i64 = 366 * DAY;
 /// Longer lists of times are cut to their ends.
@@ -56,7 +56,10 @@ fn clock_change(timing: Timing<'_>, period: Period) -> ClockChange {
     // In UTC the instants are the wall-clock readings, with no change in the way.
     let walls = |from: i64, until: i64| -> Vec<u32> {
         let runs = timing.schedule.in_zone(&utc).runs_after(from - 1);
-        runs.take_while(|run| run.timestamp < until).map(Run::minute_of_day).collect()
+        let mut times: Vec<u32> =
+            runs.take_while(|run| run.timestamp < until).map(Run::minute_of_day).collect();
+        times.dedup();
+        times
     };
     let mut times = Vec::new();
     let (effect, outcome) = match timing.schedule {
@@ -82,27 +85,32 @@ fn clock_change(timing: Timing<'_>, period: Period) -> ClockChange {
                 (Effect::Shifted, format!("that day it runs at {} instead", list(&unusual)))
             }
         }
-        Schedule::Calendars(_) => {
+        Schedule::Calendars(_) | Schedule::Refined(..) => {
             times = walls(odd_start, odd_end);
             let length = odd_end - odd_start;
             let is_dense = |from: i64| walls(from, from + length).len() >= times.len();
             let runs = format!("the {} at {}", if times.len() == 1 { "run" } else { "runs" }, list(&times));
             let (is, happens) = if times.len() == 1 { ("is", "happens") } else { ("are", "happen") };
-            match forward {
-                _ if times.is_empty() || is_dense(odd_end) || is_dense(odd_start - length) => {
-                    (Effect::None, String::new())
+            let is_steady = times.is_empty() || is_dense(odd_end) || is_dense(odd_start - length);
+            let moved_to =
+                |time: u32| (Effect::Moved, format!("{runs} {is} moved to {}", clock(time % MINUTES_A_DAY)));
+            match (forward, timing.policy.skipped, timing.policy.repeated) {
+                (false, _, Repeated::Second) if !times.is_empty() => {
+                    (Effect::None, format!("{runs} {happens} once, after the change"))
                 }
-                true if timing.policy.moves_skipped => {
-                    (Effect::Moved, format!("{runs} {is} moved to {}", clock(after.minute_of_day())))
-                }
-                true => (Effect::Skipped, format!("{runs} {is} skipped")),
-                false if timing.policy.runs_repeated_once => (Effect::None, format!("{runs} {happens} once")),
-                false => (Effect::Repeated, format!("{runs} may happen twice")),
+                _ if is_steady => (Effect::None, String::new()),
+                (true, Skipped::Dropped, _) => (Effect::Skipped, format!("{runs} {is} skipped")),
+                (true, Skipped::AtTheChange, _) => moved_to(after.minute_of_day()),
+                (true, Skipped::AsMuchLater, _) => moved_to(times[0] + length as u32 / 60),
+                (false, _, Repeated::Both) => (Effect::Repeated, format!("{runs} may happen twice")),
+                (false, ..) => (Effect::None, format!("{runs} {happens} once")),
             }
         }
     };
     let outcome = match outcome.as_str() {
-        "" if times.is_empty() && matches!(timing.schedule, Schedule::Calendars(_)) => {
+        "" if times.is_empty()
+            && matches!(timing.schedule, Schedule::Calendars(_) | Schedule::Refined(..)) =>
+        {
             "no run is skipped or repeated"
         }
         "" => "the runs keep their pace",
@@ -128,7 +136,7 @@ fn list(times: &[u32]) -> String {
 
 /// A schedule's times of day, starting after the longest pause.
 pub fn times_of_day(schedule: &Schedule, minutes_ahead: i32) -> Option<String> {
-    let all = schedule.wall_clock()?.iter().fold(Times::default(), |all, part| all.union(&part.times));
+    let all = schedule.widened()?.iter().fold(Times::default(), |all, part| all.union(&part.times));
     let mut times: Vec<u32> =
         all.iter().map(|time| (time as i32 + minutes_ahead).rem_euclid(1440) as u32).collect();
     let pause_before =

@@ -8,6 +8,7 @@ mod days;
 pub mod duration;
 mod month;
 pub mod parse;
+mod refinement;
 mod runs;
 pub mod sentence;
 mod service;
@@ -16,11 +17,13 @@ pub mod words;
 pub mod zone;
 
 pub(crate) use days::{
-    ALL_MONTHS, ALL_WEEKDAYS, DayPattern, DayRule, Days, QUARTER_STARTS, dates_in, week_dates,
+    ALL_DATES, ALL_MONTHS, ALL_WEEKDAYS, Count, DayRule, Days, QUARTER_STARTS, Term, dates_in, week_dates,
 };
 pub(crate) use month::{Month, weekday};
+pub(crate) use refinement::{Refinement, Unit};
 pub use runs::{Run, Runs};
 pub use service::Service;
+pub(crate) use service::Wildcard;
 pub use times::{Stride, Times};
 pub use zone::Zone;
 
@@ -52,6 +55,8 @@ pub enum Schedule {
     /// Wall-clock times on chosen days. [`Schedule::from_calendars`] gives the canonical form, in which
     /// two schedules have the same wall-clock runs exactly when they are equal. Empty, it never runs.
     Calendars(Vec<Calendar>),
+    /// Calendars, less the days that the refinement leaves out.
+    Refined(Vec<Calendar>, Box<Refinement>),
     Window(Window),
     Interval(Interval),
 }
@@ -83,8 +88,27 @@ pub struct Interval {
 /// clock: a skipped time does not run, and a repeated one runs twice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ClockPolicy {
-    pub moves_skipped: bool,
-    pub runs_repeated_once: bool,
+    pub skipped: Skipped,
+    pub repeated: Repeated,
+}
+
+/// When a time that the clocks jump over runs. Several such times make one run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Skipped {
+    #[default]
+    Dropped,
+    AtTheChange,
+    /// 02:30 becomes 03:30, and takes the place of any run before that.
+    AsMuchLater,
+}
+
+/// Which occurrence of a repeated time runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Repeated {
+    #[default]
+    Both,
+    First,
+    Second,
 }
 
 /// All that decides when a job runs.
@@ -97,7 +121,7 @@ pub struct Timing<'a> {
 
 impl Schedule {
     #[inline]
-    pub fn calendar(times: Times, days: Days) -> Self {
+    pub(crate) fn calendar(times: Times, days: Days) -> Self {
         Self::Calendars(if days.is_empty() || times.is_empty() {
             Vec::new()
         } else {
@@ -123,6 +147,20 @@ impl Schedule {
         Self::Calendars(parts)
     }
 
+    /// The same with a refinement, unless that changes nothing.
+    pub(crate) fn refined(self, refinement: Refinement) -> Self {
+        match self {
+            Self::Calendars(parts) if !parts.is_empty() && refinement != Refinement::default() => {
+                Self::Refined(parts, Box::new(refinement))
+            }
+            other => other,
+        }
+    }
+
+    pub(crate) fn refinement(&self) -> Option<&Refinement> {
+        if let Self::Refined(_, refinement) = self { Some(refinement) } else { None }
+    }
+
     /// One schedule as it is, or the wall-clock runs of several together.
     pub fn union(schedules: &[Self]) -> Self {
         match schedules {
@@ -134,7 +172,7 @@ impl Schedule {
     /// Every minute needs no anchor, so it is a calendar.
     pub fn interval(minutes: u32, weekdays: u8) -> Self {
         match minutes {
-            1 => Self::calendar(Times::all(), Days::new(&DayPattern::weekdays(weekdays), ALL_MONTHS)),
+            1 => Self::calendar(Times::all(), Days::new(Term::weekdays(weekdays), ALL_MONTHS)),
             _ => Self::Interval(Interval { minutes, weekdays }),
         }
     }
@@ -143,10 +181,15 @@ impl Schedule {
         matches!(self, Self::Calendars(parts) if parts.is_empty())
     }
 
-    /// The runs on days when the clocks do not change. An interval has no fixed ones.
+    /// The runs on days when the clocks do not change, if calendars can hold them.
     pub fn wall_clock(&self) -> Option<Vec<Calendar>> {
+        if self.refinement().is_some() { None } else { self.widened() }
+    }
+
+    /// The same, with the days that a refinement leaves out. An interval has no fixed times.
+    pub fn widened(&self) -> Option<Vec<Calendar>> {
         match self {
-            Self::Calendars(parts) => Some(parts.clone()),
+            Self::Calendars(parts) | Self::Refined(parts, _) => Some(parts.clone()),
             Self::Window(window) => Some(vec![Calendar { times: window.times(), days: Days::all() }]),
             Self::Interval(_) => None,
         }
@@ -157,7 +200,7 @@ impl Schedule {
         match self {
             Self::Calendars(parts) => matches!(&parts[..], [only] if only.days.is_all()),
             Self::Window(_) => true,
-            Self::Interval(_) => false,
+            Self::Refined(..) | Self::Interval(_) => false,
         }
     }
 

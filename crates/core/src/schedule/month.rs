@@ -1,6 +1,9 @@
 //! A month of a given year, for walking the calendar.
 
+use chrono::{Datelike, NaiveDate};
+
 use super::Calendar;
+use super::days::{FEBRUARY, LEAP_FEBRUARY, LENGTHS};
 
 /// The days that RFC 3339 can write, counted from 1970.
 pub(super) const FIRST_DAY: i64 = -719_162;
@@ -34,10 +37,16 @@ impl Month {
         Some(Self { year, index, first_weekday, first_day: day - i64::from(date) })
     }
 
+    /// Its row in a set of days.
+    #[inline]
+    fn row(self) -> usize {
+        let is_leap_year = self.year.is_multiple_of(if self.year.is_multiple_of(25) { 16 } else { 4 });
+        if self.index as usize == FEBRUARY && is_leap_year { LEAP_FEBRUARY } else { self.index as usize }
+    }
+
     #[inline]
     pub(crate) fn length(self) -> u32 {
-        let is_leap_year = self.year.is_multiple_of(if self.year.is_multiple_of(25) { 16 } else { 4 });
-        super::days::LONGEST_MONTHS[self.index as usize] - u32::from(self.index == 1 && !is_leap_year)
+        LENGTHS[self.row()]
     }
 
     #[inline]
@@ -51,19 +60,19 @@ impl Month {
     /// The mask of dates on which any of the calendars runs.
     #[inline]
     pub(crate) fn dates(self, calendars: &[Calendar]) -> u32 {
-        let dates_of = |part: &Calendar| part.days.in_month(self.index, self.first_weekday);
-        let dates = match calendars {
-            [only] => dates_of(only),
-            _ => calendars.iter().fold(0, |dates, part| dates | dates_of(part)),
-        };
-        dates & ((1 << self.length()) - 1)
+        calendars.iter().fold(0, |dates, part| dates | part.days.in_month(self.row(), self.first_weekday))
+    }
+
+    pub(crate) fn has_run_on(day: NaiveDate, calendars: &[Calendar]) -> bool {
+        Self::containing(day.to_epoch_days().into())
+            .is_some_and(|month| month.dates(calendars) >> day.day0() & 1 == 1)
     }
 
     /// The index of the calendar that runs on one of [`Self::dates`].
     #[inline]
     pub(crate) fn owner(self, date: u32, calendars: &[Calendar]) -> usize {
         let last = calendars.len() - 1;
-        let owns = |part: &Calendar| part.days.in_month(self.index, self.first_weekday) >> date & 1 == 1;
+        let owns = |part: &Calendar| part.days.in_month(self.row(), self.first_weekday) >> date & 1 == 1;
         calendars[..last].iter().position(owns).unwrap_or(last)
     }
 }
@@ -76,8 +85,6 @@ pub(crate) fn weekday(day: i64) -> u32 {
 
 #[cfg(test)]
 mod tests {
-    use chrono::{Datelike, NaiveDate};
-
     use super::*;
 
     #[test]

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::convert::To;
 use super::parse::DepartureKind::{self, *};
 use super::parse::Stance::{self, *};
+use super::{ClockPolicy, Repeated, Skipped};
 
 /// A scheduler.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -36,14 +37,42 @@ pub(crate) struct Dialect {
     zoning: Zoning,
     /// The shortest gap between runs, in minutes.
     pub minimum_gap: u32,
-    /// A time that the clocks skip runs when they have jumped.
-    pub moves_skipped: bool,
+    /// What happens at a clock change, and whether that spares some schedules.
+    pub clocks: (ClockPolicy, Spared),
+    /// What it gets wrong where the clocks change by less than an hour.
+    pub half_hour_fault: Option<&'static str>,
     /// `5/15` is read as `5`.
     pub ignores_step_after_value: bool,
-    /// A day field that starts with `*` has to match together with the other, not instead of it.
-    pub joins_starred_days: bool,
-    /// Where it departs from [`DepartureKind::usual_stance`]. Only the kind counts, not what it holds.
+    /// A sixth field is the seconds, and a seventh the year.
+    pub has_seconds_last: bool,
+    pub wildcard: Wildcard,
+    /// Where it departs from the usual stance. Only the kind counts, not what it holds.
     pub stances: &'static [(Stance, &'static [DepartureKind])],
+    /// The forms on which its releases or implementations differ, and how.
+    pub disputes: &'static [(DepartureKind, &'static str)],
+}
+
+/// The schedules that simply follow the wall clock.
+#[derive(Clone, Copy)]
+pub(crate) enum Spared {
+    None,
+    /// Those whose minute or hour starts with `*`.
+    Starred,
+    /// Those that run in every hour.
+    EveryHour,
+}
+
+/// What leaves a day field unrestricted, so that a day has to match both fields instead of either.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Wildcard {
+    /// `*` alone does; of anything else that has a star nothing is known.
+    Undocumented,
+    /// Any field that starts with `*`.
+    FirstCharacter,
+    /// `*` anywhere in a list.
+    Item,
+    /// `*` or `*/1` anywhere in a list.
+    ItemOrStepOfOne,
 }
 
 #[derive(PartialEq)]
@@ -60,11 +89,17 @@ const ANY_CRON: Dialect = Dialect {
     formats: &[To::Cron],
     zoning: Zoning::Host,
     minimum_gap: 1,
-    moves_skipped: false,
+    clocks: (ClockPolicy { skipped: Skipped::Dropped, repeated: Repeated::Both }, Spared::None),
+    half_hour_fault: None,
     ignores_step_after_value: false,
-    joins_starred_days: false,
+    has_seconds_last: false,
+    wildcard: Wildcard::Undocumented,
     stances: &[],
+    disputes: &[],
 };
+const TO_SUNDAY: DepartureKind = RangeToSunday { named: false };
+const WRAPPED: DepartureKind = WrappedRange { stepped: false };
+const EDITOR_OBJECTS: &str = "GitHub's workflow editor refuses it, and whether its server does is not known";
 const OVERSIZE: DepartureKind = OversizeStep { one_turn: false };
 
 impl Service {
@@ -89,7 +124,7 @@ impl Service {
                 ignores_step_after_value: true,
                 stances: &[
                     (Accepted, &[EveryMinute, OnDays]),
-                    (Unknown, &[OddRange, Daily]),
+                    (Unknown, &[SameEnds, RangeToSeven, NoSuchDate, Daily]),
                     (Refused, &[ExtraFields, SpaceInList, SingularUnit]),
                 ],
                 ..ANY_CRON
@@ -105,30 +140,54 @@ impl Service {
                 ..ANY_CRON
             },
             Self::Composer => &Dialect {
-                id: "composer", title: "Cloud Composer",
-                stances: &[(Accepted, &[
-                    QuestionMark, NthWeekday, WrappedRange { stepped: false }, RangeToSunday, StepFromValue, OVERSIZE,
-                ])],
+                id: "composer", title: "Cloud Composer", has_seconds_last: true, wildcard: Wildcard::Item,
+                clocks: (ClockPolicy { skipped: Skipped::AsMuchLater, repeated: Repeated::Second }, Spared::EveryHour),
+                half_hour_fault: Some("Airflow 2 and 3 run it at different times around such a change; cronvoy lists Airflow 3's"),
+                stances: &[
+                    (Accepted, &[QuestionMark, NthWeekday, Last, TO_SUNDAY, StepFromValue, OVERSIZE, MacroCapitals]),
+                    (Refused, &[OddQuestionMark, QuartzDay, NthInPlainList, EmptyItem, LongName, SpaceInList]),
+                ],
+                disputes: &[
+                    (SameEnds, "Airflow with croniter 2 reads it as that one value, as cronvoy does, and from croniter 6 on as the whole field"),
+                    (WRAPPED, "Airflow with croniter 2 refuses it; from croniter 6 on it wraps, with steps that vary by release"),
+                    (StepFromTop, "Airflow with croniter 6 steps through the whole field; croniter 2 and 8 take the one value, as cronvoy does"),
+                    (StepToSeven, "croniter 2 and later releases differ on whether its steps reach Sunday as 7"),
+                    (NearestWeekday, "Airflow with croniter 2 or 6 refuses it; croniter 8 runs it on the nearest weekday"),
+                    (NthBesideDate, "beside restricted dates, croniter's releases pick different days; cronvoy lists those that match both fields"),
+                    (DayStepBesideAll, "Airflow with croniter 2 or 6 runs it on those days alone; croniter 8 runs it every day, as cronvoy lists it"),
+                    (DatesAroundFebruary, "Airflow with croniter 2 or 6 loses the run at the start of March; croniter 8 makes it"),
+                    (NoSuchDate, "Airflow with croniter 2 or 6 fails on a date that the months lack; croniter 8 runs it on the weekdays"),
+                    (YearField, "Airflow with croniter 2 refuses a seventh field; from croniter 6 on it is the year"),
+                ],
                 ..ANY_CRON
             },
             Self::Crontab => &Dialect {
-                id: "crontab", title: "crontab", joins_starred_days: true,
-                stances: &[(Accepted, &[ZonePrefix, OVERSIZE]), (Unknown, &[LongName, StepFromValue])],
+                id: "crontab", title: "crontab", wildcard: Wildcard::FirstCharacter,
+                clocks: (ClockPolicy { skipped: Skipped::AtTheChange, repeated: Repeated::First }, Spared::Starred),
+                stances: &[
+                    (Accepted, &[ZonePrefix, OVERSIZE]),
+                    (Refused, &[LongName, StepFromValue, MacroCapitals]),
+                ],
+                disputes: &[(TO_SUNDAY, "cronie runs it up to Sunday, as cronvoy does; to Debian's and Ubuntu's cron it matches no day")],
                 ..ANY_CRON
             },
             Self::Kubernetes => &Dialect {
-                id: "kubernetes", title: "Kubernetes",
+                id: "kubernetes", title: "Kubernetes", wildcard: Wildcard::ItemOrStepOfOne,
+                half_hour_fault: Some("Kubernetes' cron library loses or moves runs on the day of such a change; cronvoy lists the wall clock's"),
                 stances: &[
-                    (Accepted, &[QuestionMark, StepFromValue, OVERSIZE]),
-                    (Excluded, &[Seven, RangeToSunday]),
-                    (Refused, &[ZonePrefix]),
+                    (Accepted, &[QuestionMark, OddQuestionMark, EmptyItem, StepFromValue, OVERSIZE]),
+                    (Refused, &[Seven, RangeToSeven, TO_SUNDAY, WRAPPED, ZonePrefix, MacroCapitals]),
                 ],
                 ..ANY_CRON
             },
             Self::GithubActions => &Dialect {
                 id: "github-actions", title: "GitHub Actions", zoning: Zoning::UtcByDefault, minimum_gap: 5,
-                moves_skipped: true,
-                stances: &[(Accepted, &[StepFromValue, OVERSIZE]), (Unknown, &[Seven])],
+                clocks: (ClockPolicy { skipped: Skipped::AtTheChange, repeated: Repeated::Both }, Spared::None),
+                stances: &[(Accepted, &[StepFromValue]), (Refused, &[Seven])],
+                disputes: &[
+                    (RangeToSeven, EDITOR_OBJECTS), (TO_SUNDAY, EDITOR_OBJECTS), (OVERSIZE, EDITOR_OBJECTS),
+                    (StepOfSeven, EDITOR_OBJECTS), (Padding, EDITOR_OBJECTS),
+                ],
                 ..ANY_CRON
             },
         }

@@ -76,12 +76,15 @@ pub fn to_scheduler(
     now: DateTime<Utc>,
 ) -> Result<Result<Vec<Job>, String>> {
     ensure!(job.location.given().is_some(), "give `--location`: the Cloud Scheduler region for {origin}");
+    let is_in_hosts_zone = job.time_zone.is_absent();
     if job.target == Target::Command {
-        if job.time_zone.is_absent() {
+        if is_in_hosts_zone {
             let zone = options.time_zone.with_context(|| {
                 format!("{origin} runs in its host's zone; give `--time-zone`, or set CRON_TZ")
             })?;
             job.time_zone = zone.into();
+        } else {
+            export.advice.insert("the jobs keep their `CRON_TZ`; if the host ran Debian's or Ubuntu's cron, which ignore it, they have run in the host's zone until now".into());
         }
         if let Err(refusal) = cronvoy_core::job::formats::check_known(&job) {
             return Ok(Err(refusal.message));
@@ -114,7 +117,7 @@ pub fn to_scheduler(
         (_, Some(timing)) => {
             let on_scheduler = timing.schedule.in_zone(timing.zone);
             let is_lost = |change: &ClockChange| {
-                change.effect != Effect::None && timing.policy != ClockPolicy::default()
+                change.effect != Effect::None && is_in_hosts_zone && timing.policy != ClockPolicy::default()
             };
             for change in in_coming_year(on_scheduler, context.now).into_iter().filter(is_lost) {
                 export.lose(

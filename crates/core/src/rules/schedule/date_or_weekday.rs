@@ -16,8 +16,8 @@ pub(crate) static DOC: RuleDoc = RuleDoc {
 pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let parsed = context
         .parsed()
-        .filter(|parsed| parsed.dates.is_some() && parsed.find(DepartureKind::DayStep).is_none())?;
-    if matches!(context.field(CronField::Weekday)?, "*" | "?" | "*/1") {
+        .filter(|parsed| parsed.takes_either_day && parsed.find(DepartureKind::DayStep).is_none())?;
+    if context.field(CronField::Date)? == "*/1" && context.field(CronField::Weekday)? == "*/1" {
         return None;
     }
     let (dates, weekdays) = (parsed.field(CronField::Date)?, parsed.field(CronField::Weekday)?);

@@ -1,4 +1,5 @@
 use crate::rules::prelude::*;
+use crate::schedule::Wildcard;
 use crate::schedule::parse::DepartureKind;
 
 pub(crate) static DOC: RuleDoc = RuleDoc {
@@ -12,11 +13,12 @@ pub(crate) static DOC: RuleDoc = RuleDoc {
 };
 
 pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
-    let span = context.parsed()?.find(DepartureKind::DayStep)?;
-    let reading = match context.service {
-        Service::Crontab => "Vixie cron runs only when both match",
-        Service::Scheduler => "Cloud Scheduler does not say which, and cronvoy lists either",
-        _ => "cronvoy lists either",
+    let (parsed, service) = (context.parsed()?, context.service);
+    let span = parsed.find(DepartureKind::DayStep)?;
+    let reading = match (service.dialect().wildcard, parsed.takes_either_day) {
+        (Wildcard::Undocumented, _) => format!("{service} does not say which, and cronvoy lists either"),
+        (_, true) => format!("{service} runs it when either matches"),
+        (_, false) => format!("{service} runs it only when both match"),
     };
     let written = &context.text[span.clone()];
     let message = format!(

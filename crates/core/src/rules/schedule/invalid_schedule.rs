@@ -3,8 +3,7 @@ use crate::rules::prelude::*;
 pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "The schedule cannot be read",
-    details: "The text is not cron, Google's English-like format or plain English, or it asks for something that \
-        no service can do, such as the last day of the month. Google answers every bad schedule with one \
+    details: "The text is not cron, Google's English-like format or plain English. Google answers every bad schedule with one \
         message that names no cause; this rule underlines the part at fault.",
     bad: "cronvoy explain '0 24 * * *'",
     good: "cronvoy explain '0 0 * * *'",
@@ -28,12 +27,6 @@ pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
                 .help("use `--no_auto_scheduling` for a transfer that runs only by hand"),
         );
     }
-    Some(from_error(error))
-}
-
-pub(crate) fn from_error(error: &crate::schedule::parse::ParseError) -> Finding {
-    Finding {
-        help: error.help.clone(),
-        ..Rule::InvalidSchedule.finding(Field::Schedule, &error.message).at(error.span.clone())
-    }
+    let finding = Rule::InvalidSchedule.finding(Field::Schedule, &error.message).at(error.span.clone());
+    Some(Finding { help: error.help.clone(), ..finding })
 }

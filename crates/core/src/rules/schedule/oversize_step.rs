@@ -18,7 +18,7 @@ pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
         DepartureKind::OversizeStep { one_turn } => Some((one_turn, departure.span.clone())),
         _ => None,
     })?;
-    let is_accepted = DepartureKind::OversizeStep { one_turn }.stance(context.service) == Stance::Accepted;
+    let is_accepted = DepartureKind::OversizeStep { one_turn }.stance(context.service) < Stance::Excluded;
     let written = &context.text[span.clone()];
     if one_turn {
         let message = format!(

@@ -7,7 +7,8 @@ pub(crate) static DOC: RuleDoc = RuleDoc {
     summary: "Runs come closer together than the service allows",
     details: "Scheduled queries and GitHub Actions need 5 minutes between runs, and a dataset copy 12 hours. The \
         shortest gap over the whole cycle counts, not only the first. Whether BigQuery counts the gap at \
-        which a window restarts is not known, so that case is a note.",
+        which a window restarts is not known, so that case is a note. GitHub takes such a \
+        schedule and runs it less often, which is a warning.",
     bad: "cronvoy explain 'every 2 minutes' --for bigquery",
     good: "cronvoy explain 'every 5 minutes' --for bigquery",
 };
@@ -36,6 +37,10 @@ pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
             .severity(Severity::Note)
             .help("the short gap is where the window restarts, and whether that counts is not known"),
         _ if context.is_query() => finding.remedy(Remedy::ThroughScheduler("run a query more often")),
+        // GitHub takes the workflow.
+        _ if context.service == Service::GithubActions => finding
+            .severity(Severity::Warning)
+            .help("it runs less often than it asks to; leave 5 minutes or more"),
         _ if super::uneven_step::uneven_field(context).is_some_and(|(_, step)| step >= minimum) => {
             finding.severity(Severity::Warning)
         }

@@ -21,7 +21,7 @@ pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let form = match departure.kind {
         DepartureKind::Capitals => "capital letters".into(),
         DepartureKind::AcrossMidnight => "a window across midnight".into(),
-        DepartureKind::Seven => "7 for Sunday".into(),
+
         DepartureKind::EveryHour | DepartureKind::EveryMinute => "a unit without a number".into(),
         _ => words::quoted(&context.text[departure.span.clone()]),
     };

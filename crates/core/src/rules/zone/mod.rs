@@ -1,6 +1,7 @@
 //! Time zones and daylight saving.
 
 pub(crate) mod default_zone;
+pub(crate) mod ignored_zone;
 pub(crate) mod misleading_zone;
 pub(crate) mod repeated_by_dst;
 pub(crate) mod shifted_by_dst;

@@ -6,7 +6,7 @@ pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Warning,
     summary: "Daylight saving skips a run",
     details: "When the clocks go forward, the times that they jump over do not happen. Cloud Scheduler drops \
-        such a run rather than moving it. crontab and GitHub Actions move it, which is a note, as is one \
+        such a run rather than moving it. crontab, Airflow and GitHub Actions move it, which is a note, as is one \
         lost run of a job that has many in a day.",
     bad: "cronvoy explain '30 2 * * *' --time-zone America/New_York",
     good: "cronvoy explain '30 3 * * *' --time-zone America/New_York",

@@ -1,11 +1,13 @@
 //! The nearest schedule, where there is no equivalent.
 
+use chrono::Datelike;
+
 use super::compare::{first_difference, shifts};
-use super::{Conversion, Fidelity, NoEquivalent, Request, To, convert, shifted, spell};
+use super::{Conversion, Fidelity, NoEquivalent, Request, To, convert, lands_on_month_end, shifted, spell};
 use crate::schedule::parse::parse;
 use crate::schedule::sentence::describe;
 use crate::schedule::{
-    ALL_MONTHS, Calendar, DayPattern, DayRule, Days, Interval, MINUTES_A_DAY, Schedule, Times, Timing,
+    ALL_MONTHS, Calendar, Count, DayRule, Days, Interval, MINUTES_A_DAY, Schedule, Term, Times, Timing, Unit,
     Window, Zone, bits, week_dates,
 };
 
@@ -35,9 +37,9 @@ pub fn approximate(request: Request<'_>, side: Side) -> Result<Conversion, NoEqu
                 Side::Earlier => shifts.min_by_key(|shift| shift.minutes),
                 Side::Later => shifts.max_by_key(|shift| shift.minutes),
             };
-            let (calendars, minutes) =
-                (schedule.wall_clock().unwrap_or_default(), shift.ok_or(failure.clone())?.minutes);
+            let (calendars, minutes) = (nearest_calendars(schedule), shift.ok_or(failure.clone())?.minutes);
             let (moved, dates_fit) = shifted(&calendars, minutes);
+            let dates_fit = dates_fit && !lands_on_month_end(&calendars, &moved);
             match kept_on_their_dates(&calendars, minutes, side) {
                 Some(kept) if !dates_fit => (kept.wall_clock().unwrap_or_default(), 0, false),
                 _ => (moved.wall_clock().unwrap_or_default(), minutes, dates_fit),
@@ -73,8 +75,9 @@ pub fn approximate(request: Request<'_>, side: Side) -> Result<Conversion, NoEqu
     let first = first_difference(source, Timing { schedule: &result, zone: to_zone, ..source }, now);
     let first =
         first.map_or("around a change of the clocks".into(), |difference| difference.describe(source.zone));
-    let is_reshaped =
-        !keeps_dates || Schedule::from_calendars(result.wall_clock().unwrap_or_default()) != attempts[0].0;
+    let is_reshaped = !keeps_dates
+        || source.schedule.refinement().is_some()
+        || Schedule::from_calendars(result.wall_clock().unwrap_or_default()) != attempts[0].0;
     let mut difference = format!("{}. First difference: {first}", failure.reason);
     if is_reshaped {
         difference +=
@@ -101,16 +104,47 @@ fn kept_on_their_dates(calendars: &[Calendar], minutes: i32, side: Side) -> Opti
 }
 
 fn nearest_calendar(Interval { minutes, weekdays }: Interval) -> Calendar {
-    let days = (minutes + MINUTES_A_DAY / 2) / MINUTES_A_DAY;
-    let stepped = |size: u32, step: u32| {
-        (0..size).step_by(step.max(1) as usize).fold(0, |mask, index| mask | 1 << index)
-    };
-    let days = match days {
-        0..=1 => Days::new(&DayPattern::weekdays(weekdays), ALL_MONTHS),
-        2..=22 => Days::new(&DayPattern::dates(stepped(31 - days / 2, days)), ALL_MONTHS),
-        _ => Days::new(&DayPattern::dates(1), stepped(12, nearest_divisor(12, (days + 15) / 30)) as u16),
+    let days = match (minutes + MINUTES_A_DAY / 2) / MINUTES_A_DAY {
+        0..=1 => Days::new(Term::weekdays(weekdays), ALL_MONTHS),
+        days => about_every(days),
     };
     Calendar { times: Window::synchronized(cron_step(minutes)).times(), days }
+}
+
+fn about_every(days: u32) -> Days {
+    match days {
+        ..=22 => Days::new(Term::dates(stepped(0, 31 - days / 2, days)), ALL_MONTHS),
+        _ => Days::new(Term::dates(1), about_every_months(0, (days + 15) / 30)),
+    }
+}
+
+fn about_every_months(first: u32, months: u32) -> u16 {
+    let step = nearest_divisor(12, months);
+    stepped(first % step, 12, step) as u16
+}
+
+fn stepped(first: u32, size: u32, step: u32) -> u32 {
+    (first..size).step_by(step as usize).fold(0, |mask, index| mask | 1 << index)
+}
+
+/// The schedule's calendars, with a count from a date turned into about as many places in the month or year.
+fn nearest_calendars(schedule: &Schedule) -> Vec<Calendar> {
+    let kept = match schedule.refinement().and_then(|refinement| refinement.every.zip(refinement.start)) {
+        None => Days::all(),
+        Some(((days, Unit::Day), _)) => about_every(days),
+        Some(((weeks @ ..=3, Unit::Week), _)) => {
+            Days::new(Term::new(Count::Weeks, stepped(0, 4, weeks)), ALL_MONTHS)
+        }
+        Some(((weeks, Unit::Week), start)) => {
+            Days::new(Term::new(Count::Weeks, 1), about_every_months(start.month0(), (weeks + 2) / 4))
+        }
+        Some(((months, Unit::Month), start)) => {
+            Days::new(Term::EVERY_DAY, about_every_months(start.month0(), months))
+        }
+    };
+    let calendars = schedule.widened().unwrap_or_default().into_iter();
+    let narrowed = calendars.map(|part| Calendar { days: part.days.intersection(&kept), ..part });
+    narrowed.filter(|part| !part.days.is_empty()).collect()
 }
 
 fn nearest_divisor(of: u32, wanted: u32) -> u32 {
@@ -135,19 +169,20 @@ fn evenly_spaced(times: &Times, to: To) -> Times {
 
 fn spellable_days(days: &Days, to: To, side: Side) -> Days {
     let loosen = |rule: DayRule| {
-        let dates = DayPattern::dates(rule.dates | stand_in_dates(&rule, side));
-        let weekdays = DayPattern::weekdays(rule.weekdays);
+        let dates = rule.dates | stand_in_dates(&rule, side);
         // Google's format cannot have both, so it keeps the one with more runs.
-        let pattern = match to {
-            To::Groc if rule.weekdays != 0 && rule.weekdays.count_ones() * 4 >= dates.0[0].count_ones() => {
-                weekdays
+        let (dates, weekdays) = match to {
+            To::Groc if rule.weekdays != 0 && rule.weekdays.count_ones() * 4 >= dates.count_ones() => {
+                (0, rule.weekdays)
             }
-            To::Groc => dates,
-            To::Cron => dates.or(weekdays),
+            To::Groc => (dates, 0),
+            To::Cron => (dates, rule.weekdays),
         };
-        Days::new(&pattern, rule.months)
+        Days::any_of(&[Term::dates(dates), Term::weekdays(weekdays)], rule.months)
     };
-    days.rules().into_iter().map(loosen).fold(Days::default(), |all, days| all.union(&days))
+    // February is as common years have it.
+    let rules = days.rules().into_iter().filter(|rule| rule.leap != Some(true));
+    rules.map(loosen).fold(Days::default(), |all, days| all.union(&days))
 }
 
 /// Fixed dates for days that move with the weekday: as many in each week, at its start, middle or end.

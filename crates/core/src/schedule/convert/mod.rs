@@ -10,7 +10,7 @@ use compare::{Shift, first_difference, shifts};
 use serde::Serialize;
 
 use super::{
-    ALL_MONTHS, ALL_WEEKDAYS, Calendar, DayPattern, Days, Interval, MINUTES_A_DAY, Schedule, Service, Times,
+    ALL_MONTHS, ALL_WEEKDAYS, Calendar, Count, Days, Interval, MINUTES_A_DAY, Schedule, Service, Term, Times,
     Timing, Window, Zone, words,
 };
 
@@ -108,6 +108,11 @@ pub fn convert(request: Request<'_>) -> Result<Conversion, NoEquivalent> {
     let Request { source, to, to_zone, now, .. } = request;
     let calendars = match source.schedule {
         Schedule::Interval(interval) => return convert_interval(*interval, request),
+        Schedule::Refined(calendars, refinement) => {
+            refinement.check_is_moot(calendars, source.zone, now)?;
+            let plain = Schedule::Calendars(calendars.clone());
+            return convert(Request { source: Timing { schedule: &plain, ..source }, ..request });
+        }
         schedule => schedule.wall_clock().unwrap_or_default(),
     };
     let shifts = shifts(source, to_zone, now);
@@ -123,7 +128,9 @@ pub fn convert(request: Request<'_>) -> Result<Conversion, NoEquivalent> {
         }
         let (moved, fits_leap_years) = shifted(&calendars, shift.minutes);
         failure = match differs(&moved) {
-            _ if !fits_leap_years => month_end_reason(&calendars, shift.minutes, to_zone),
+            _ if !fits_leap_years || lands_on_month_end(&calendars, &moved) => {
+                month_end_reason(&calendars, shift.minutes, to_zone)
+            }
             Some(difference) => clock_change_reason(request, difference),
             None => return Ok(Conversion::exact(spell(&moved, request)?)),
         };
@@ -197,7 +204,7 @@ fn pinned(Interval { minutes, weekdays }: Interval) -> Option<Schedule> {
     };
     Some(Schedule::calendar(
         Window::synchronized(minutes).times(),
-        Days::new(&DayPattern::weekdays(weekdays), ALL_MONTHS),
+        Days::new(Term::weekdays(weekdays), ALL_MONTHS),
     ))
 }
 
@@ -214,6 +221,27 @@ fn shifted(calendars: &[Calendar], minutes: i32) -> (Schedule, bool) {
     let moved: Vec<_> = calendars.iter().map(|calendar| calendar.shifted(minutes)).collect();
     let exact = moved.iter().all(|(_, exact)| *exact);
     (Schedule::from_calendars(moved.into_iter().flat_map(|(parts, _)| parts)), exact)
+}
+
+/// Whether a move has made days depend on February's length that did not.
+fn lands_on_month_end(calendars: &[Calendar], moved: &Schedule) -> bool {
+    let depends = |parts: &[Calendar]| parts.iter().any(|part| part.days.depends_on_leap_years());
+    matches!(moved, Schedule::Calendars(parts) if depends(parts)) && !depends(calendars)
+}
+
+/// Why a format cannot name some days.
+fn unnameable(days: &Days, to: To, usual: &str) -> String {
+    let terms = days.wording().groups.into_iter().flat_map(|group| group.terms);
+    let what = terms
+        .filter_map(|term| match term.count {
+            Count::BusinessDays | Count::NearestWeekday => Some("count business days"),
+            _ => term.from_end.then_some("count days from the end of a month"),
+        })
+        .next();
+    match what.or(days.depends_on_leap_years().then_some("tell leap years from others")) {
+        Some(what) => format!("{} cannot {what}", to.title()),
+        None => usual.into(),
+    }
 }
 
 /// Writes calendars that are already in the target's zone.

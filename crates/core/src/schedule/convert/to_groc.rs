@@ -1,7 +1,7 @@
 //! A calendar in Google's English-like format, in forms that its services document.
 
 use super::compare::first_difference;
-use super::{MAX_LINES, To, too_many_lines};
+use super::{MAX_LINES, To, too_many_lines, unnameable};
 use crate::schedule::{
     ALL_MONTHS, ALL_WEEKDAYS, Calendar, DayRule, Days, MONTH_NAMES, Schedule, Stride, Times, WEEKDAY_NAMES,
     Window, Zone, bits, clock, week_dates, words,
@@ -43,7 +43,8 @@ pub(super) fn lines(calendar: &Calendar, zone: &Zone, now: i64) -> Result<Vec<St
     let rules = calendar.days.rules();
     let mut days = Vec::new();
     for rule in &rules {
-        days.extend(day_phrases(rule, if rules.len() == 1 { rule.written_months() } else { rule.months })?);
+        let months = if rules.len() == 1 { rule.written_months() } else { rule.months };
+        days.extend(day_phrases(rule, months).map_err(|usual| unnameable(&calendar.days, To::Groc, usual))?);
     }
     let needed = calendar.times.count() as usize * days.len();
     if needed > MAX_LINES {
@@ -103,7 +104,7 @@ fn strides_from(first: u32, times: &Times) -> Vec<Stride> {
     strides
 }
 
-fn day_phrases(rule: &DayRule, months: u16) -> Result<Vec<String>, String> {
+fn day_phrases(rule: &DayRule, months: u16) -> Result<Vec<String>, &'static str> {
     let scope = if months == ALL_MONTHS {
         "month".into()
     } else {
@@ -116,9 +117,9 @@ fn day_phrases(rule: &DayRule, months: u16) -> Result<Vec<String>, String> {
             short(WEEKDAY_NAMES[day % 7])
         }),
     };
-    if !rule.coinciding.is_empty() {
+    if !rule.coinciding.is_empty() || rule.leap.is_some() {
         return Err(
-            "Google's format cannot ask for a date and a weekday at once, other than the nth weekday".into(),
+            "Google's format cannot ask for a date and a weekday at once, other than the nth weekday",
         );
     }
     // Dates would overlap a weekday's runs, unless they are whole weeks that can go to the other weekdays.
@@ -129,7 +130,9 @@ fn day_phrases(rule: &DayRule, months: u16) -> Result<Vec<String>, String> {
     let (mut dates, mut nth) = (rule.dates, rule.nth.clone());
     if overlaps {
         if week_dates(weeks) & rule.possible_dates() != dates {
-            return Err("Google's format takes dates or weekdays, and one schedule for each would run twice when they coincide".into());
+            return Err(
+                "Google's format takes dates or weekdays, and one schedule for each would run twice when they coincide",
+            );
         }
         let plain = nth.iter().fold(ALL_WEEKDAYS & !rule.weekdays, |plain, (_, weekdays)| plain & !weekdays);
         nth.iter_mut().for_each(|(ordinals, _)| *ordinals |= weeks);

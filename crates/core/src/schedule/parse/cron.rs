@@ -1,9 +1,11 @@
 //! Five-field cron and its macros.
 
-use super::field::{CronField, Dialect, FieldParser, FieldValue};
-use super::{DepartureKind, Format, ParseError, Parsed, Result, WrittenDates, quartz};
+use super::day_fields::{DayField, DayFields};
+use super::field::{CronField, Dialect, FieldParser};
+use super::{DepartureKind, Format, ParseError, Parsed, Result, Stance, extra_fields};
 use crate::schedule::Service::{Composer, Crontab, Kubernetes};
-use crate::schedule::{ALL_WEEKDAYS, ClockPolicy, DayPattern, Days, Schedule, Service, Span, Times};
+use crate::schedule::service::Spared;
+use crate::schedule::{ALL_WEEKDAYS, ClockPolicy, Schedule, Service, Span, Times};
 
 const MACROS: [(&str, &str, &[Service]); 8] = [
     ("@hourly", "0 * * * *", &[Crontab, Kubernetes, Composer]),
@@ -38,7 +40,9 @@ pub(super) fn parse(text: &str, start: usize, service: Service, dialect: Option<
     if let Some(arguments) = body.strip_prefix("timedelta(").and_then(|rest| rest.strip_suffix(')')) {
         return parse_timedelta(arguments, start..text.len());
     }
-    let mut fields = Fields { text, at: start };
+    let joins_at_commas = DepartureKind::EmptyItem.stance(service) != Stance::Accepted
+        || body.split_ascii_whitespace().count() != 5;
+    let mut fields = Fields { text, at: start, joins_at_commas };
     if let (None, Some(minute), Some(hour), Some(date), Some(month), Some(weekday), None) =
         (dialect, fields.next(), fields.next(), fields.next(), fields.next(), fields.next(), fields.next())
     {
@@ -46,7 +50,7 @@ pub(super) fn parse(text: &str, start: usize, service: Service, dialect: Option<
             Dialect { ignores_step_after_value: service.dialect().ignores_step_after_value, sunday: 0 };
         return from_fields(text, [minute, hour, date, month, weekday], dialect, service);
     }
-    let spans: Vec<Span> = Fields { text, at: start }.collect();
+    let spans: Vec<Span> = Fields { text, at: start, joins_at_commas }.collect();
     let is_command = |span: &Span| {
         let word = &text[span.clone()];
         !word.starts_with(|c: char| c.is_ascii_digit() || c == '*' || c == '?')
@@ -58,7 +62,7 @@ pub(super) fn parse(text: &str, start: usize, service: Service, dialect: Option<
             Err(ParseError::new(spans[5].start..text.len(), "expected nothing after cron's five fields")
                 .help("give the schedule alone, without a command or a comment"))
         }
-        6 | 7 => quartz::parse(text, &spans, dialect).map_err(|error| error.valid_on(&[Composer])),
+        6 | 7 => extra_fields::parse(text, &spans, service, dialect),
         count => Err(wrong_count(start..text.len(), count, dialect)),
     }
 }
@@ -76,10 +80,12 @@ fn wrong_count(span: Span, count: usize, dialect: Option<Format>) -> ParseError 
     if count < 5 { error.help("separate the fields with spaces, and write `*` for any value") } else { error }
 }
 
-/// The spans of the fields. A space beside a comma does not end one.
+/// The spans of the fields.
 pub(super) struct Fields<'a> {
     pub text: &'a str,
     pub at: usize,
+    /// A space beside a comma does not end a field.
+    pub joins_at_commas: bool,
 }
 
 impl Iterator for Fields<'_> {
@@ -98,7 +104,10 @@ impl Iterator for Fields<'_> {
         let mut end = scan(start, false);
         loop {
             self.at = scan(end, true);
-            if self.at == bytes.len() || bytes[end - 1] != b',' && bytes[self.at] != b',' {
+            if self.at == bytes.len()
+                || !self.joins_at_commas
+                || bytes[end - 1] != b',' && bytes[self.at] != b','
+            {
                 return Some(start..end);
             }
             end = scan(self.at, false);
@@ -113,53 +122,43 @@ pub(super) fn from_fields(
     service: Service,
 ) -> Result<Parsed> {
     let mut departures = Vec::new();
-    let mut values = [FieldValue::default(); 5];
-    for field in CronField::ALL {
-        values[field as usize] =
-            FieldParser::parse(text, spans[field as usize].clone(), field, dialect, &mut departures)?;
-    }
-    let mut parsed = from_values(text, spans, &values, service);
-    departures.append(&mut parsed.departures);
-    parsed.departures = departures;
-    Ok(parsed)
-}
+    let mut read =
+        |field| FieldParser::parse(text, spans[field as usize].clone(), field, dialect, &mut departures);
+    let (minutes, hours) = (read(CronField::Minute)?.mask, read(CronField::Hour)?);
+    let (dates, months, weekdays) =
+        (read(CronField::Date)?, read(CronField::Month)?.mask as u16, read(CronField::Weekday)?);
 
-fn from_values(text: &str, spans: [Span; 5], values: &[FieldValue; 5], service: Service) -> Parsed {
-    let [minutes, hours, dates, months, weekdays] = values;
-    let written = |field: CronField| &text.as_bytes()[spans[field as usize].clone()];
-    // Google says only that `*` leaves a field unrestricted; the other schedulers take `*/1` for it too.
-    let is_free =
-        |field| matches!(written(field), b"*" | b"?") || written(field) == b"*/1" && !service.is_google();
-    let is_starred = |field| written(field)[0] == b'*';
-    let day_fields = [CronField::Date, CronField::Weekday];
+    let day_field = |field: CronField, value| DayField {
+        value,
+        span: spans[field as usize].clone(),
+        text: &text[spans[field as usize].clone()],
+    };
+    let fields = DayFields {
+        dates: day_field(CronField::Date, dates),
+        weekdays: day_field(CronField::Weekday, weekdays),
+        months,
+        service,
+    };
+    let schedule = Schedule::calendar(Times::product(hours.mask as u32, minutes), fields.days());
+    fields.add_departures(&mut departures);
 
-    // A day matches either restricted field. Vixie cron takes any field that starts with `*` as unrestricted.
-    let both_restricted = !day_fields.into_iter().any(is_free);
-    let starred = day_fields.into_iter().find(|field| both_restricted && is_starred(*field));
-    let by_date = DayPattern::dates(dates.mask as u32);
-    let by_weekday = DayPattern::weekdays(weekdays.mask as u8).or(weekdays.nth);
-    let either = both_restricted && !(service.dialect().joins_starred_days && starred.is_some());
-    let pattern = if either { by_date.or(by_weekday) } else { by_date.and(by_weekday) };
-
-    let months = months.mask as u16;
-    let times = Times::product(hours.mask as u32, minutes.mask);
-    let mut parsed = Parsed::new(Schedule::calendar(times, Days::new(&pattern, months)), Format::Cron);
-    if let Some(field) = starred {
-        parsed.depart(DepartureKind::DayStep, spans[field as usize].clone());
-    }
-    if !is_free(CronField::Date) {
-        parsed.dates = Some(WrittenDates {
-            dates: dates.mask as u32,
-            months,
-            span: spans[CronField::Date as usize].clone(),
-        });
-    }
-    // Vixie cron guards a fixed time against clock changes, and lets wildcard jobs follow the clock.
-    if service == Crontab && !is_starred(CronField::Minute) && !is_starred(CronField::Hour) {
-        parsed.policy = ClockPolicy { moves_skipped: true, runs_repeated_once: true };
-    }
-    parsed.fields = Some(spans);
-    parsed
+    let (policy, spared) = service.dialect().clocks;
+    let is_spared = match spared {
+        Spared::None => false,
+        Spared::Starred => spans[..2].iter().any(|span| text[span.clone()].starts_with('*')),
+        // croniter does not see that `*,5` is every hour.
+        Spared::EveryHour => {
+            hours.mask == CronField::Hour.every_value() && (!hours.has_star || spans[1].len() == 1)
+        }
+    };
+    Ok(Parsed {
+        policy: if is_spared { ClockPolicy::default() } else { policy },
+        departures,
+        dates: fields.written_dates(),
+        takes_either_day: fields.takes_either(),
+        fields: Some(spans),
+        ..Parsed::new(schedule, Format::Cron)
+    })
 }
 
 fn parse_macro(text: &str, start: usize, service: Service) -> Result<Parsed> {
@@ -174,9 +173,7 @@ fn parse_macro(text: &str, start: usize, service: Service) -> Result<Parsed> {
         "@continuous" => {
             return no_clock("is Airflow's preset for running again as soon as a run ends", &[Composer]);
         }
-        _ if name.starts_with("@every ") => {
-            (parse_every(&name["@every ".len()..], span.clone())?, &[Kubernetes][..])
-        }
+        _ if name.starts_with("@every ") => parse_every(&text[start + "@every ".len()..], span.clone())?,
         _ => {
             let Some((_, expansion, known_to)) = MACROS.iter().find(|(known, ..)| *known == name) else {
                 let expected = "expected @hourly, @daily, @weekly, @monthly or @yearly";
@@ -188,7 +185,15 @@ fn parse_macro(text: &str, start: usize, service: Service) -> Result<Parsed> {
             (Parsed { fields: None, dates: None, ..parse(expansion, 0, service, None)? }, *known_to)
         }
     };
-    parsed.depart(DepartureKind::Macro(known_to), span);
+    let written = text[start..].split(' ').next().unwrap_or_default();
+    let has_capitals = written.bytes().any(|byte| byte.is_ascii_uppercase());
+    // Airflow's own preset is matched as it is written, and no service trims a macro but cron.
+    let is_missed = has_capitals && name == "@quarterly"
+        || text[..start].trim().is_empty() && start > 0 && service != Crontab;
+    parsed.depart(DepartureKind::Macro(if is_missed { &[] } else { known_to }), span.clone());
+    if has_capitals {
+        parsed.depart(DepartureKind::MacroCapitals, span);
+    }
     Ok(parsed)
 }
 
@@ -215,11 +220,14 @@ fn parse_timedelta(arguments: &str, span: Span) -> Result<Parsed> {
     Ok(parsed)
 }
 
-fn parse_every(duration: &str, span: Span) -> Result<Parsed> {
-    let seconds = crate::schedule::duration::parse(duration)
-        .map_err(|message| ParseError::new(span.clone(), message))?
-        .as_secs();
+/// The interval, and the services that take its spelling.
+fn parse_every(written: &str, span: Span) -> Result<(Parsed, &'static [Service])> {
+    let duration = crate::schedule::duration::parse(written)
+        .map_err(|message| ParseError::new(span.clone(), message))?;
+    // Go's durations have no days or weeks, and no capitals.
+    let is_gos = written.bytes().all(|byte| byte.is_ascii_digit() || b".hms".contains(&byte));
+    let known_to: &[Service] = if is_gos { &[Kubernetes] } else { &[] };
     let minutes =
-        super::english::whole_minutes(seconds, span).map_err(|error| error.valid_on(&[Kubernetes]))?;
-    Ok(Parsed::new(Schedule::interval(minutes, ALL_WEEKDAYS), Format::Cron))
+        super::english::whole_minutes(duration.as_secs(), span).map_err(|error| error.valid_on(known_to))?;
+    Ok((Parsed::new(Schedule::interval(minutes, ALL_WEEKDAYS), Format::Cron), known_to))
 }

@@ -2,6 +2,7 @@
 
 use std::mem::discriminant;
 
+use crate::schedule::service::Wildcard;
 use crate::schedule::{Service, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,11 +21,32 @@ pub enum DepartureKind {
     ZoneSuffix,
     /// `@daily`, with the services that know it.
     Macro(&'static [Service]),
+    /// `@DAILY`
+    MacroCapitals,
+    /// A tab between fields, or a space around them.
+    Padding,
     /// Quartz or EventBridge.
     ExtraFields,
+    /// Airflow's seventh field.
+    YearField,
+    /// `?` as a whole day field.
     QuestionMark,
+    /// `?` anywhere else.
+    OddQuestionMark,
     /// `MON#2`
     NthWeekday,
+    /// `L` or `21-L` as a date, `L5` as a weekday.
+    Last,
+    /// `LW`, `L-3`, `5L`, and `W` in a list.
+    QuartzDay,
+    /// `15W`
+    NearestWeekday,
+    /// `MON#2,FRI`
+    NthInPlainList,
+    /// `MON#2` while the dates are restricted.
+    NthBesideDate,
+    /// `1,,2`
+    EmptyItem,
     /// `MONDAY`
     LongName,
     /// 7 for Sunday.
@@ -35,18 +57,34 @@ pub enum DepartureKind {
     WrappedRange {
         stepped: bool,
     },
-    /// `SAT-SUN`
-    RangeToSunday,
-    /// `5-5`, `1-7`
-    OddRange,
+    /// `SAT-SUN`, `6-0`
+    RangeToSunday {
+        named: bool,
+    },
+    /// `5-5`
+    SameEnds,
+    /// `1-7`
+    RangeToSeven,
     /// `5/15`
     StepFromValue,
+    /// `59/15`
+    StepFromTop,
+    /// `1/2` as a weekday, whose steps reach 7.
+    StepToSeven,
+    /// `*/7` as a weekday.
+    StepOfSeven,
     /// `*/90`; `*/60` is exactly one turn of the minutes.
     OversizeStep {
         one_turn: bool,
     },
     /// `*/2` in one day field while the other is restricted.
     DayStep,
+    /// The same, where the other names every day, as `0-6` does.
+    DayStepBesideAll,
+    /// `1,31`: from February, the next date lies past an early one of March.
+    DatesAroundFebruary,
+    /// `30` in February, beside a weekday that still has runs.
+    NoSuchDate,
     Capitals,
     /// `every hour`
     EveryHour,
@@ -73,6 +111,8 @@ pub enum Stance {
     Accepted,
     /// Neither documented nor recorded.
     Unknown,
+    /// Its releases or implementations differ.
+    Disputed,
     /// The service's docs or grammar rule it out.
     Excluded,
     /// A refusal is on record.
@@ -81,19 +121,39 @@ pub enum Stance {
 
 impl DepartureKind {
     pub fn stance(self, service: Service) -> Stance {
-        let is_listed = |kinds: &[Self]| kinds.iter().any(|kind| discriminant(kind) == discriminant(&self));
-        let own = service.dialect().stances.iter().find(|(_, kinds)| is_listed(kinds));
-        own.map_or_else(|| self.usual_stance(service), |(stance, _)| *stance)
+        let own =
+            service.dialect().stances.iter().find(|(_, kinds)| kinds.iter().any(|kind| self.is_like(*kind)));
+        match own {
+            _ if self.dispute(service).is_some() => Stance::Disputed,
+            Some((stance, _)) => *stance,
+            None => self.usual_stance(service),
+        }
     }
 
-    pub(crate) fn usual_stance(self, service: Service) -> Stance {
+    /// How the service's releases or implementations differ on it.
+    pub(crate) fn dispute(self, service: Service) -> Option<&'static str> {
+        service.dialect().disputes.iter().find(|(kind, _)| self.is_like(*kind)).map(|(_, how)| *how)
+    }
+
+    fn is_like(self, other: Self) -> bool {
+        discriminant(&self) == discriminant(&other)
+    }
+
+    fn usual_stance(self, service: Service) -> Stance {
         use DepartureKind::*;
         match self {
             Macro(known_to) if known_to.contains(&service) => Stance::Accepted,
-            Seven | DayStep | OddRange => Stance::Accepted,
-            RangeToSunday | Capitals | EveryHour | EveryMinute | OnDays | AcrossMidnight | LargeOrdinal => {
-                Stance::Unknown
-            }
+            Seven | DayStep | SameEnds | RangeToSeven | Padding => Stance::Accepted,
+            // These come with a wider kind, or are plain cron; only single services stumble on them.
+            StepFromTop | StepToSeven | StepOfSeven | NthInPlainList | NthBesideDate | DayStepBesideAll
+            | DatesAroundFebruary | NoSuchDate => Stance::Accepted,
+            RangeToSunday { named: true }
+            | Capitals
+            | EveryHour
+            | EveryMinute
+            | OnDays
+            | AcrossMidnight
+            | LargeOrdinal => Stance::Unknown,
             _ => Stance::Excluded,
         }
     }
@@ -104,7 +164,7 @@ impl DepartureKind {
             Self::StepFromValue => service.is_google(),
             Self::WrappedRange { stepped } => stepped,
             Self::OversizeStep { one_turn } => !one_turn,
-            Self::DayStep => service.is_google() || service == Service::GithubActions,
+            Self::DayStep => service.dialect().wildcard == Wildcard::Undocumented,
             _ => false,
         }
     }

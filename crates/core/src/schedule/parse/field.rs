@@ -2,11 +2,8 @@
 
 use serde::Serialize;
 
-use super::{
-    Departure, DepartureKind, LAST_DAY_WORKAROUND, LAST_WEEKDAY_WORKAROUND, NEAREST_WEEKDAY_WORKAROUND,
-    ParseError, Result,
-};
-use crate::schedule::{DayPattern, MONTH_NAMES, Service, Span, WEEKDAY_NAMES, week_dates};
+use super::{Departure, DepartureKind, ParseError, Result};
+use crate::schedule::{Count, MONTH_NAMES, Service, Span, Term, WEEKDAY_NAMES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -74,11 +71,15 @@ pub(super) struct Dialect {
     pub sunday: u32,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub(super) struct FieldValue {
     pub mask: u64,
-    /// The `MON#2` items of a weekday field.
-    pub nth: DayPattern,
+    /// The items of a day field that are no plain values, such as `L` and `MON#2`.
+    pub terms: Vec<Term>,
+    /// One of its items is `*` or `?`.
+    pub has_star: bool,
+    /// One of them is `*/1`.
+    pub has_step_of_one: bool,
 }
 
 pub(super) struct FieldParser<'a> {
@@ -100,12 +101,18 @@ impl<'a> FieldParser<'a> {
         departures: &'a mut Vec<Departure>,
     ) -> Result<FieldValue> {
         if text.as_bytes()[span.clone()] == *b"*" {
-            return Ok(FieldValue { mask: field.every_value(), ..FieldValue::default() });
+            return Ok(FieldValue { mask: field.every_value(), has_star: true, ..FieldValue::default() });
         }
         let mut parser = Self { text: &text[..span.end], at: span.start, span, field, dialect, departures };
         let mut value = FieldValue::default();
         loop {
-            parser.item(&mut value)?;
+            // The comma itself is read below.
+            if parser.peek().is_none_or(|byte| byte == b',') && parser.span.len() > 1 {
+                let comma = parser.at.min(parser.span.end - 1);
+                parser.departures.push(Departure { kind: DepartureKind::EmptyItem, span: comma..comma + 1 });
+            } else if !parser.counted_day(&mut value)? {
+                parser.item(&mut value)?;
+            }
             parser.skip_spaces();
             if parser.at == parser.span.end {
                 return Ok(value);
@@ -146,45 +153,29 @@ impl<'a> FieldParser<'a> {
         self.departures.push(Departure { kind, span: start..self.at });
     }
 
+    /// `*`, a value or a range, each with or without a step.
     fn item(&mut self, value: &mut FieldValue) -> Result<()> {
         let (start, size) = (self.at, self.field.size());
-        if matches!(self.field, CronField::Date | CronField::Weekday) && self.eat(b'?') {
-            self.depart(DepartureKind::QuestionMark, start);
-            value.mask |= self.field.every_value();
-            return Ok(());
-        }
-        let is_star = self.eat(b'*');
+        let is_star = self.eat(b'*') || self.question_mark();
         let first = if is_star { 0 } else { self.value()? };
-        if self.field == CronField::Weekday && !is_star && self.eat(b'#') {
-            let week = self.number().filter(|week| (1..=5).contains(week));
-            let week = week
-                .ok_or_else(|| ParseError::new(start..self.at, "expected 1 to 5 after `#`, as in `MON#2`"))?;
-            self.depart(DepartureKind::NthWeekday, start);
-            value.nth =
-                value.nth.or(DayPattern::dates_on_weekdays(week_dates(1 << (week - 1)), 1 << (first % size)));
-            return Ok(());
-        }
-        let range_end = if !is_star && self.eat(b'-') { Some(self.value()?) } else { None };
+        let range_end = if !is_star && self.eat(b'-') { Some(self.range_end()?) } else { None };
         let ends_on_name = self.text.as_bytes()[self.at - 1].is_ascii_alphabetic();
         let step = if self.eat(b'/') { Some(self.step()?) } else { None };
 
-        let last = match range_end {
-            Some(last) => self.range_end(start, first, last, step.is_some(), ends_on_name),
-            None if is_star => size - 1,
-            None if step.is_none() => first,
-            None => {
-                self.depart(DepartureKind::StepFromValue, start);
-                if self.dialect.ignores_step_after_value { first } else { first.max(size - 1) }
-            }
+        let last = match (range_end, step) {
+            (Some(last), _) => self.range(start, first, last, step.is_some(), ends_on_name),
+            _ if is_star => size - 1,
+            (None, None) => first,
+            (None, Some(step)) => self.step_from_value(start, first, step),
         };
+        value.has_star |= is_star && step.is_none();
+        value.has_step_of_one |= is_star && step == Some(1);
         let step = step.unwrap_or(1);
         // Weekdays go up to 7, like months and dates to their size; minutes and hours stop one short.
         if step > size || step == size && matches!(self.field, CronField::Minute | CronField::Hour) {
             self.depart(DepartureKind::OversizeStep { one_turn: step == size }, start);
-        }
-        if is_star && step == 1 {
-            value.mask = self.field.every_value();
-            return Ok(());
+        } else if step == size && self.field == CronField::Weekday {
+            self.depart(DepartureKind::StepOfSeven, start);
         }
         let mut index = first;
         while index <= last {
@@ -194,21 +185,130 @@ impl<'a> FieldParser<'a> {
         Ok(())
     }
 
-    /// The end of a range, counted on past the top of the field if the range wraps.
-    fn range_end(&mut self, start: usize, first: u32, last: u32, stepped: bool, named: bool) -> u32 {
-        let is_weekday = self.field == CronField::Weekday;
-        if last >= first {
-            if last == first || is_weekday && last == 7 {
-                self.depart(DepartureKind::OddRange, start);
-            }
-            return last;
+    fn question_mark(&mut self) -> bool {
+        let is_usual = self.span.len() == 1 && matches!(self.field, CronField::Date | CronField::Weekday);
+        let is_there = self.eat(b'?');
+        if is_there {
+            self.depart(
+                if is_usual { DepartureKind::QuestionMark } else { DepartureKind::OddQuestionMark },
+                self.at - 1,
+            );
         }
-        let to_sunday = is_weekday && last == 0 && named;
-        self.depart(
-            if to_sunday { DepartureKind::RangeToSunday } else { DepartureKind::WrappedRange { stepped } },
-            start,
-        );
-        last + self.field.size()
+        is_there
+    }
+
+    fn range_end(&mut self) -> Result<u32> {
+        if self.field == CronField::Date && (self.eat(b'L') || self.eat(b'l')) {
+            self.depart(DepartureKind::Last, self.at - 1);
+            return Ok(self.field.size() - 1);
+        }
+        let last = self.value()?;
+        // A range that ends on 7 is a departure of its own.
+        self.departures
+            .pop_if(|departure| departure.kind == DepartureKind::Seven && departure.span.end == self.at);
+        Ok(last)
+    }
+
+    /// The end of a range, counted on past the top of the field if the range wraps.
+    fn range(&mut self, start: usize, first: u32, last: u32, stepped: bool, named: bool) -> u32 {
+        let is_weekday = self.field == CronField::Weekday;
+        if last == first {
+            self.depart(DepartureKind::SameEnds, start);
+        } else if is_weekday && last == 7 {
+            self.depart(DepartureKind::RangeToSeven, start);
+        } else if last < first && is_weekday && last == 0 && first < 7 && !stepped {
+            self.depart(DepartureKind::RangeToSunday { named }, start);
+        } else if last < first {
+            self.depart(DepartureKind::WrappedRange { stepped }, start);
+        }
+        if last < first { last + self.field.size() } else { last }
+    }
+
+    /// The last value that `5/15` may reach.
+    fn step_from_value(&mut self, start: usize, first: u32, step: u32) -> u32 {
+        let top = self.field.size() - 1;
+        self.depart(DepartureKind::StepFromValue, start);
+        if first == top {
+            self.depart(DepartureKind::StepFromTop, start);
+        }
+        if self.field == CronField::Weekday && first > 0 && (7 - first).is_multiple_of(step) {
+            self.depart(DepartureKind::StepToSeven, start);
+        }
+        if self.dialect.ignores_step_after_value { first } else { first.max(top) }
+    }
+
+    /// Reads an item such as `L`, `15W` or `MON#2`, if that is what comes next.
+    fn counted_day(&mut self, value: &mut FieldValue) -> Result<bool> {
+        let (start, rest) = (self.at, &self.text[self.at..]);
+        let item = &rest[..rest.find([',', ' ', '\t']).unwrap_or(rest.len())];
+        let has_mark = |marks: &[u8]| item.bytes().any(|byte| marks.contains(&byte));
+        let found = match self.field {
+            CronField::Date if has_mark(b"LlWw") => self.counted_date(item),
+            CronField::Weekday if has_mark(b"Ll#") => self.counted_weekday(item)?,
+            _ => None,
+        };
+        let Some((term, kind)) = found else { return Ok(false) };
+        self.at = start + item.len();
+        self.depart(kind, start);
+        value.terms.push(term);
+        Ok(true)
+    }
+
+    fn counted_date(&self, item: &str) -> Option<(Term, DepartureKind)> {
+        let upper = item.to_ascii_uppercase();
+        let below = |digits: &str, limit: u32| digits.parse::<u32>().ok().filter(|number| *number < limit);
+        Some(match upper.as_str() {
+            "L" => (Term::dates(1).backwards(), DepartureKind::Last),
+            "LW" => (Term::new(Count::BusinessDays, 1).backwards(), DepartureKind::QuartzDay),
+            _ if upper.starts_with("L-") => {
+                (Term::dates(1 << below(&upper[2..], 31)?).backwards(), DepartureKind::QuartzDay)
+            }
+            _ => {
+                let date = below(upper.strip_suffix('W')?, 32)?.checked_sub(1)?;
+                let kind = if item.len() == self.span.len() {
+                    DepartureKind::NearestWeekday
+                } else {
+                    DepartureKind::QuartzDay
+                };
+                (Term::new(Count::NearestWeekday, 1 << date), kind)
+            }
+        })
+    }
+
+    fn counted_weekday(&mut self, item: &str) -> Result<Option<(Term, DepartureKind)>> {
+        let (start, last) = (self.at, Term::new(Count::Weeks, 1).backwards());
+        let (name, term, kind) =
+            match (item.split_once('#'), item.strip_prefix(['L', 'l']), item.strip_suffix(['L', 'l'])) {
+                (Some((name, week)), ..) => {
+                    let week = week.parse::<u32>().ok().filter(|week| (1..=5).contains(week));
+                    let fault = || {
+                        ParseError::new(start..start + item.len(), "expected 1 to 5 after `#`, as in `MON#2`")
+                    };
+                    (
+                        0..name.len(),
+                        Term::new(Count::Weeks, 1 << (week.ok_or_else(fault)? - 1)),
+                        DepartureKind::NthWeekday,
+                    )
+                }
+                (_, Some(name), _) if name.parse::<u8>().is_ok() => {
+                    (1..item.len(), last, DepartureKind::Last)
+                }
+                (.., Some(name)) if !name.is_empty() => (0..name.len(), last, DepartureKind::QuartzDay),
+                _ => return Ok(None),
+            };
+        let text = &self.text[..start + name.end];
+        let mut inner = FieldParser {
+            text,
+            span: self.span.clone(),
+            at: start + name.start,
+            departures: self.departures,
+            ..*self
+        };
+        let weekday = inner.value()?;
+        if inner.at < text.len() {
+            return Err(inner.unexpected("one weekday, as in `MON#2`"));
+        }
+        Ok(Some((term.on(1 << (weekday % 7)), kind)))
     }
 
     fn number(&mut self) -> Option<u32> {
@@ -287,29 +387,10 @@ impl<'a> FieldParser<'a> {
     #[cold]
     fn unknown_word(&self, start: usize) -> ParseError {
         let (span, word) = (start..self.at, &self.text[start..self.at]);
-        let upper = word.to_ascii_uppercase();
-        let letters = upper.trim_start_matches(|c: char| c.is_ascii_digit());
-        let means = |meaning: &str, workaround| {
-            ParseError::month_end(span.clone(), &format!("`{word}` {meaning}"), workaround)
-        };
-        let is_last_weekday = letters == "L" || letters.len() == 4 && letters.ends_with('L');
-        match (self.field, letters) {
-            (CronField::Date, "L") if self.peek() == Some(b'-') => {
-                means("counts back from the last day of the month", LAST_DAY_WORKAROUND)
-            }
-            (CronField::Date, "L") => means("means the last day of the month", LAST_DAY_WORKAROUND),
-            (CronField::Date, "LW") => {
-                means("means the last weekday of the month", NEAREST_WEEKDAY_WORKAROUND)
-            }
-            (CronField::Date, "W") => {
-                means("means the weekday nearest to a date", NEAREST_WEEKDAY_WORKAROUND)
-            }
-            (CronField::Weekday, _) if upper == "L" && self.at == self.span.end => means(
-                "alone means Saturday in Quartz, and after a weekday its last in the month",
-                "write SAT for Saturday",
-            ),
-            (CronField::Weekday, _) if is_last_weekday => {
-                means("means the last of that weekday in the month", LAST_WEEKDAY_WORKAROUND)
+        match (self.field, word.to_ascii_uppercase().as_str()) {
+            (CronField::Weekday, "L") => {
+                ParseError::new(span, "`L` alone is Saturday in Quartz, and no weekday elsewhere")
+                    .help("write SAT for Saturday, or `5L` for the last Friday of the month")
             }
             (_, "H") => ParseError::new(span, "`H` is Jenkins's way to pick a value at random")
                 .help(format!("choose one from {}", self.allowed())),

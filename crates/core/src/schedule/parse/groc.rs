@@ -3,8 +3,8 @@
 use super::{Departure, DepartureKind, Format, ParseError, Parsed, WrittenDates};
 use crate::schedule::words::{ORDINALS, ordinal_suffix};
 use crate::schedule::{
-    ALL_MONTHS, ALL_WEEKDAYS, DayPattern, Days, MINUTES_A_DAY, MONTH_NAMES, QUARTER_STARTS, Schedule, Span,
-    Times, WEEKDAY_NAMES, Window, week_dates,
+    ALL_MONTHS, ALL_WEEKDAYS, Count, Days, MINUTES_A_DAY, MONTH_NAMES, QUARTER_STARTS, Schedule, Span, Term,
+    Times, WEEKDAY_NAMES, Window,
 };
 
 pub(super) enum Failure {
@@ -44,7 +44,7 @@ impl Parser<'_> {
             if let Some(minutes) = self.period()? {
                 return self.interval(minutes, start);
             }
-            DayPattern::weekdays(if self.eat("day") {
+            Term::weekdays(if self.eat("day") {
                 ALL_WEEKDAYS
             } else {
                 self.weekdays("`day`, a weekday or an interval")?
@@ -61,7 +61,7 @@ impl Parser<'_> {
                 if ordinals >> 5 != 0 {
                     return Err(invalid(span, "a month has at most five of a weekday; expected 1st to 5th"));
                 }
-                DayPattern::dates_on_weekdays(week_dates(ordinals as u8), weekdays)
+                Term::new(Count::Weeks, ordinals).on(weekdays)
             }
         } else {
             let dates = self.list(Self::date, "a date from 1 to 31")?;
@@ -75,12 +75,12 @@ impl Parser<'_> {
         if let Some(dates) = &mut self.dates {
             dates.months = months;
         }
-        Ok(Schedule::calendar(Times::from_iter([self.time()?]), Days::new(&pattern, months)))
+        Ok(Schedule::calendar(Times::from_iter([self.time()?]), Days::new(pattern, months)))
     }
 
-    fn written_dates(&mut self, dates: u32, span: Span) -> DayPattern {
+    fn written_dates(&mut self, dates: u32, span: Span) -> Term {
         self.dates = Some(WrittenDates { dates, months: ALL_MONTHS, span });
-        DayPattern::dates(dates)
+        Term::dates(dates)
     }
 
     /// The minutes in `5 minutes` or `hour`, if an interval comes next.

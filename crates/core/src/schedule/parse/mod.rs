@@ -2,11 +2,12 @@
 //! departure from the plain forms so that a service's table can judge it.
 
 mod cron;
+mod day_fields;
 mod departure;
 mod english;
+mod extra_fields;
 mod field;
 mod groc;
-mod quartz;
 mod tidy;
 
 pub use departure::{Departure, DepartureKind, Stance};
@@ -61,6 +62,8 @@ pub struct Parsed {
     pub fields: Option<[Span; 5]>,
     /// Dates that were asked for, whether or not the months have them.
     pub dates: Option<WrittenDates>,
+    /// Both of cron's day fields are restricted, and a day that matches one of them counts.
+    pub takes_either_day: bool,
     /// The gaps that were filled, each as a sentence.
     pub assumptions: Vec<String>,
 }
@@ -107,14 +110,17 @@ pub fn parse_as(text: &str, service: Service, dialect: Option<Format>) -> Result
                 .help("write cron (`0 9 * * 1-5`), Google's format (`every day 09:00`) or plain English"));
         }
         // The parsers see the text up to the end of the body, so that their spans need no adjusting.
+        let is_padded = text.contains('\t') || text.trim_ascii().len() < text.len();
         let (text, start) = (&text[..body.end], body.start);
         let mut parsed = if dialect.is_some() || cron::looks_like_cron(&text[start..]) {
             cron::parse(text, start, service, dialect)?
         } else {
             parse_words(text, start)?
         };
-        parsed.policy.moves_skipped |= service.dialect().moves_skipped;
         parsed.departures.extend(departure);
+        if is_padded {
+            parsed.depart(DepartureKind::Padding, body.clone());
+        }
         (parsed.body, parsed.zone) = (body, zone);
         Ok(parsed)
     })
@@ -124,7 +130,7 @@ pub fn parse_as(text: &str, service: Service, dialect: Option<Format>) -> Result
 pub fn cron_fields(text: &str) -> Vec<Span> {
     let body = text.trim_start();
     if cron::looks_like_cron(body) && !body.starts_with(['@', 'c', 'C', 'T']) {
-        cron::Fields { text, at: 0 }.collect()
+        cron::Fields { text, at: 0, joins_at_commas: true }.collect()
     } else {
         Vec::new()
     }
@@ -159,6 +165,7 @@ impl Parsed {
             zone: None,
             fields: None,
             dates: None,
+            takes_either_day: false,
             assumptions: Vec::new(),
         }
     }

@@ -2,82 +2,109 @@
 
 use super::Writer;
 use super::times::Shape;
+use crate::schedule::days::{Group, Wording};
 use crate::schedule::parse::CronField::{Date, Month, Weekday};
-use crate::schedule::words::{ORDINALS, ordinal_suffix};
-use crate::schedule::{ALL_MONTHS, ALL_WEEKDAYS, DayRule, Days, MONTH_NAMES, WEEKDAY_NAMES, bits};
+use crate::schedule::words::{ORDINALS, ordinal, ordinal_suffix};
+use crate::schedule::{
+    ALL_DATES, ALL_MONTHS, ALL_WEEKDAYS, Count, Days, MONTH_NAMES, Term, WEEKDAY_NAMES, bits, dates_in,
+};
 
 const ODD_DATES: u32 = 0x5555_5555;
 
-enum Term {
-    /// Dates, on every weekday or only on some.
-    Dates(u32, u8),
-    Nth(u8, u8),
-    Weekdays(u8),
-}
-
 impl Writer {
     pub(super) fn days(&mut self, days: &Days, shape: Shape) {
-        let rules = days.rules();
-        let mut is_first = true;
-        for rule in &rules {
-            let months = if rules.len() == 1 { rule.written_months() } else { rule.months };
-            let dates = (rule.dates != 0)
-                .then_some((rule.dates, ALL_WEEKDAYS))
-                .into_iter()
-                .chain(rule.coinciding.iter().copied());
-            let terms = dates.map(|(dates, weekdays)| Term::Dates(dates, weekdays));
-            let terms =
-                terms.chain(rule.nth.iter().map(|(ordinals, weekdays)| Term::Nth(*ordinals, *weekdays)));
-            for (index, term) in
-                terms.chain((rule.weekdays != 0).then_some(Term::Weekdays(rule.weekdays))).enumerate()
-            {
-                let reads_as_aside = matches!(term, Term::Weekdays(weekdays) if is_one_range(weekdays) && weekdays != ALL_WEEKDAYS);
-                self.put(match is_first {
-                    true if reads_as_aside || shape == Shape::AroundTheClock && self.text.contains(',') => {
-                        ", "
-                    }
-                    true if shape == Shape::Ranges && matches!(term, Term::Weekdays(ALL_WEEKDAYS)) => ", ",
-                    true => " ",
-                    false => ", and also ",
-                });
-                self.term(&term, rule, is_first);
-                self.months_of(&term, months, index > 0);
-                is_first = false;
+        let Wording { groups, exceptions } = days.wording();
+        let first = groups[0].terms[0];
+        let reads_as_aside = first.is_weekly() && is_one_range(first.weekdays) && first != Term::EVERY_DAY
+            || shape == Shape::AroundTheClock && self.text.contains(',')
+            || shape == Shape::Ranges && first == Term::EVERY_DAY;
+        self.put(if reads_as_aside { ", " } else { " " });
+        self.groups(&groups, ", and also ");
+        if !exceptions.is_empty() {
+            self.put(", except ");
+            self.groups(&exceptions, ", and except ");
+        }
+    }
+
+    fn groups(&mut self, groups: &[Group], link: &str) {
+        let terms =
+            groups.iter().flat_map(|group| group.terms.iter().enumerate().map(move |term| (group, term)));
+        for (overall, (group, (index, term))) in terms.enumerate() {
+            self.put(if overall == 0 { "" } else { link });
+            self.term(*term, group.months, overall == 0);
+            self.months_of(*term, group.months, index > 0 && link.ends_with("also ") && group.leap.is_none());
+            if let Some(is_leap) = group.leap {
+                self.put(if is_leap { " in leap years" } else { " in common years" });
             }
         }
     }
 
-    fn term(&mut self, term: &Term, rule: &DayRule, is_first: bool) {
-        match *term {
-            Term::Weekdays(ALL_WEEKDAYS) => self.marked(Date, |out| out.put("every day")),
-            Term::Weekdays(weekdays) => {
-                self.put(if !is_first {
-                    "on every "
-                } else if is_one_range(weekdays) {
-                    ""
-                } else {
-                    "on "
-                });
+    fn term(&mut self, term: Term, months: u16, is_first: bool) {
+        let Term { count, numbers, from_end, weekdays } = term;
+        let named_weekdays = |out: &mut Self, last_word| {
+            out.list(from_monday(weekdays), last_word, |out, day| out.put(WEEKDAY_NAMES[day]))
+        };
+        match count {
+            _ if term == Term::EVERY_DAY => self.marked(Date, |out| out.put("every day")),
+            _ if term.is_weekly() => {
+                let lead = if is_one_range(weekdays) { "" } else { "on " };
+                self.put(if is_first { lead } else { "on every " });
                 self.marked(Weekday, |out| out.weekdays(weekdays, if is_first { "s" } else { "" }));
             }
-            Term::Nth(ordinals, weekdays) => {
+            Count::Weeks => {
                 self.put("on the ");
                 self.marked(Weekday, |out| {
-                    out.list(bits::members(ordinals), "and", |out, nth| out.put(ORDINALS[nth as usize]));
+                    out.list(bits::members(numbers), "and", |out, nth| out.place(nth, from_end));
                     out.put(" ");
-                    out.list(from_monday(weekdays), "and", |out, day| out.put(WEEKDAY_NAMES[day]));
+                    named_weekdays(out, "and");
                 });
             }
-            Term::Dates(dates, weekdays) => {
+            Count::Dates if !from_end => {
+                let possible = bits::members(months).fold(0, |dates, month| dates | dates_in(month as usize));
                 self.put("on ");
-                self.marked(Date, |out| out.dates(dates, rule.possible_dates()));
+                self.marked(Date, |out| out.dates(numbers, possible));
                 if weekdays != ALL_WEEKDAYS {
                     self.put(" when it is a ");
-                    self.marked(Weekday, |out| {
-                        out.list(from_monday(weekdays), "or", |out, day| out.put(WEEKDAY_NAMES[day]))
-                    });
+                    self.marked(Weekday, |out| named_weekdays(out, "or"));
                 }
             }
+            Count::Dates | Count::BusinessDays => {
+                self.put("on the ");
+                self.marked(Date, |out| {
+                    out.counted_days(
+                        numbers,
+                        from_end,
+                        if count == Count::Dates { " day" } else { " business day" },
+                    )
+                });
+            }
+            Count::NearestWeekday => {
+                self.put("on the weekday nearest ");
+                self.marked(Date, |out| out.dates(numbers, ALL_DATES));
+            }
+        }
+    }
+
+    /// `second`, `last`, `second to last`
+    fn place(&mut self, index: u32, from_end: bool) {
+        if index > 0 || !from_end {
+            self.put(&ORDINALS.get(index as usize).map_or_else(|| ordinal(index + 1), |word| (*word).into()));
+        }
+        if from_end {
+            self.put(if index == 0 { "last" } else { " to last" });
+        }
+    }
+
+    /// `last day`, `first 3 business days`
+    fn counted_days(&mut self, numbers: u32, from_end: bool, noun: &str) {
+        if numbers > 1 && (numbers + 1).is_power_of_two() {
+            self.place(0, from_end);
+            self.put(" ");
+            self.number(numbers.count_ones());
+            self.text.extend([noun, "s"]);
+        } else {
+            self.list(bits::members(numbers), "and", |out, index| out.place(index, from_end));
+            self.put(noun);
         }
     }
 
@@ -112,12 +139,13 @@ impl Writer {
         }
     }
 
-    fn months_of(&mut self, term: &Term, months: u16, named_before: bool) {
-        let is_within_month = matches!(term, Term::Nth(..) | Term::Dates(_, ALL_WEEKDAYS));
+    fn months_of(&mut self, term: Term, months: u16, named_before: bool) {
+        let is_within_month =
+            term.count == Count::Weeks || term.weekdays == ALL_WEEKDAYS && !term.is_weekly();
         if months == ALL_MONTHS {
             if is_within_month {
-                let may_be_missing = matches!(*term, Term::Dates(dates, _) if dates.trailing_zeros() >= 28)
-                    || matches!(*term, Term::Nth(0b10000, _));
+                let in_every_month = [28, 4, 20, 28][term.count as usize];
+                let may_be_missing = term.numbers.trailing_zeros() >= in_every_month;
                 self.put(" of ");
                 self.marked(Month, |out| {
                     out.put(if may_be_missing { "every month that has one" } else { "every month" })

@@ -7,7 +7,7 @@ mod times;
 use serde::Serialize;
 
 use super::parse::CronField;
-use super::{ALL_WEEKDAYS, Interval, MINUTES_A_DAY, Schedule, Span, Window};
+use super::{ALL_WEEKDAYS, Interval, MINUTES_A_DAY, Refinement, Schedule, Span, Window};
 
 /// The words of a sentence that come from one cron field.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -30,7 +30,7 @@ fn write(schedule: &Schedule, marks: Option<Vec<Mark>>) -> Writer {
     let mut out = Writer { text: String::with_capacity(96), marks };
     match schedule {
         Schedule::Calendars(parts) if parts.is_empty() => out.put("never: the months have no such date"),
-        Schedule::Calendars(parts) => {
+        Schedule::Calendars(parts) | Schedule::Refined(parts, _) => {
             for (index, part) in parts.iter().enumerate() {
                 out.put(if index == 0 { "" } else { "; " });
                 let is_daily = part.days.is_all();
@@ -46,6 +46,9 @@ fn write(schedule: &Schedule, marks: Option<Vec<Mark>>) -> Writer {
         Schedule::Window(window) => out.window(*window),
         Schedule::Interval(interval) => out.interval(*interval),
     }
+    if let Some(refinement) = schedule.refinement() {
+        out.refinement(refinement);
+    }
     out.text[..1].make_ascii_uppercase();
     out
 }
@@ -56,6 +59,32 @@ struct Writer {
 }
 
 impl Writer {
+    fn refinement(&mut self, refinement: &Refinement) {
+        if refinement.has_seconds() {
+            self.put(if refinement.seconds.count_ones() == 1 { ", at second " } else { ", at seconds " });
+            self.ranges(refinement.seconds, Self::number);
+        }
+        if let Some((count, unit)) = refinement.every {
+            self.text += &format!(", every {count} {}s", unit.name());
+        }
+        if let Some(start) = refinement.start {
+            self.text += &format!("{} starting {start}", if refinement.every.is_some() { "" } else { "," });
+        }
+        if !refinement.years.is_empty() {
+            self.put(", in ");
+            self.list(refinement.years.chunk_by(|year, next| year + 1 == *next), "and", |out, years| {
+                out.number(years[0] as u32);
+                if let [_, .., last] = years {
+                    out.text += &format!(" through {last}");
+                }
+            });
+        }
+        if !refinement.skipped.is_empty() {
+            self.put(", except ");
+            self.list(refinement.skipped.iter(), "and", |out, day| out.put(&day.to_string()));
+        }
+    }
+
     fn interval(&mut self, Interval { minutes, weekdays }: Interval) {
         if weekdays == ALL_WEEKDAYS && minutes > MINUTES_A_DAY && minutes % MINUTES_A_DAY == 0 {
             self.put("every ");

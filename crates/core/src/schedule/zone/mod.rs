@@ -83,6 +83,11 @@ impl Zone {
             .filter(|period| period.offset != period.offset_before)
     }
 
+    /// The first instant of a day.
+    pub fn start_of(&self, day: NaiveDate) -> i64 {
+        self.first_instant_at(i64::from(day.to_epoch_days()) * DAY)
+    }
+
     /// The first instant at which the wall clock shows `wall`, or jumps over it.
     pub fn first_instant_at(&self, wall: i64) -> i64 {
         let mut period = self.period_at(wall - DAY);

@@ -2,7 +2,7 @@
 
 use crate::schedule::parse::{ParseError, Result, WrittenDates};
 use crate::schedule::{
-    ALL_MONTHS, ALL_WEEKDAYS, Calendar, DayPattern, Days, MINUTES_A_DAY, Schedule, Span, Times, Window, bits,
+    ALL_MONTHS, ALL_WEEKDAYS, Calendar, Days, MINUTES_A_DAY, Schedule, Span, Term, Times, Window, bits,
     clock, words,
 };
 
@@ -55,7 +55,7 @@ pub(super) struct Clause {
     pub whole_days: Option<(u32, &'static str, Span)>,
     pub frequency: Option<Frequency>,
     /// Day terms that may yet be given months.
-    pub pending: Option<DayPattern>,
+    pub pending: Vec<Term>,
     pub pending_dates: Option<WrittenDates>,
     pub days: Option<Days>,
     pub last_months: Option<u16>,
@@ -93,7 +93,7 @@ impl Clause {
     }
 
     fn names_days(&self) -> bool {
-        self.pending.is_some() || self.days.is_some()
+        !self.pending.is_empty() || self.days.is_some()
     }
 
     pub(super) fn is_complete(&self) -> bool {
@@ -113,7 +113,7 @@ impl Clause {
         let days = self.days.clone().unwrap_or_else(Days::all).without(&self.excepted);
         let weekdays = days.rules().first()?.weekdays;
         let is_plain = self.only_months.is_none() && matches!(self.frequency, None | Some(Frequency::Daily));
-        (is_plain && days == Days::new(&DayPattern::weekdays(weekdays), ALL_MONTHS)).then_some(weekdays)
+        (is_plain && days == Days::new(Term::weekdays(weekdays), ALL_MONTHS)).then_some(weekdays)
     }
 
     /// The forms that step in elapsed time.
@@ -217,9 +217,9 @@ impl Clause {
             months = 1;
             assumptions.push("no month was given, so it runs in January".into());
         }
-        let mut assume = |pattern: DayPattern, day: &str| {
+        let mut assume = |pattern: Term, day: &str| {
             assumptions.push(format!("no day was given, so it runs {day}"));
-            Days::new(&pattern, ALL_MONTHS)
+            Days::new(pattern, ALL_MONTHS)
         };
         let days = match (&self.days, frequency) {
             (Some(days), Some(Frequency::Months(_) | Frequency::Yearly))
@@ -231,19 +231,15 @@ impl Clause {
                 return unclear("a weekly schedule names weekdays, not dates");
             }
             (Some(days), _) => days.clone(),
-            (None, Some(Frequency::Weekly)) => assume(DayPattern::weekdays(1), "on Sundays"),
-            (None, Some(Frequency::Months(_) | Frequency::Yearly)) => {
-                assume(DayPattern::dates(1), "on the 1st")
-            }
+            (None, Some(Frequency::Weekly)) => assume(Term::weekdays(1), "on Sundays"),
+            (None, Some(Frequency::Months(_) | Frequency::Yearly)) => assume(Term::dates(1), "on the 1st"),
             (None, None) if !self.has_times() => {
                 return unclear("expected a time or a day, as in `on the 1st at 09:00`");
             }
-            (None, None) if self.repeats.is_empty() => {
-                assume(DayPattern::weekdays(ALL_WEEKDAYS), "every day")
-            }
+            (None, None) if self.repeats.is_empty() => assume(Term::EVERY_DAY, "every day"),
             (None, _) => Days::all(),
         };
-        Ok(days.intersection(&Days::new(&DayPattern::weekdays(ALL_WEEKDAYS), months)).without(&self.excepted))
+        Ok(days.intersection(&Days::new(Term::EVERY_DAY, months)).without(&self.excepted))
     }
 }
 

@@ -7,7 +7,7 @@ use crate::schedule::parse::{
     LAST_DAY_WORKAROUND, LAST_WEEKDAY_WORKAROUND, NEAREST_WEEKDAY_WORKAROUND, ParseError, Result,
     WrittenDates,
 };
-use crate::schedule::{ALL_MONTHS, ALL_WEEKDAYS, DayPattern, Days, QUARTER_STARTS, week_dates};
+use crate::schedule::{ALL_MONTHS, ALL_WEEKDAYS, Count, Days, QUARTER_STARTS, Term};
 
 const MONDAY_TO_FRIDAY: u64 = 0b011_1110;
 const WEEKEND: u64 = 0b100_0001;
@@ -32,10 +32,10 @@ impl Parser<'_> {
         let _ = self.eat("on") || self.eat("in");
         let excepted = match (self.weekdays()?, self.months()?) {
             (0, 0) => return Err(self.expected("weekdays or months")),
-            (0, months) => Days::new(&DayPattern::weekdays(ALL_WEEKDAYS), months),
+            (0, months) => Days::new(Term::EVERY_DAY, months),
             (weekdays, _) => {
                 let months = if self.eat("in") { self.months()? } else { ALL_MONTHS };
-                Days::new(&DayPattern::weekdays(weekdays), months)
+                Days::new(Term::weekdays(weekdays), months)
             }
         };
         self.clause.excepted = self.clause.excepted.union(&excepted);
@@ -60,7 +60,7 @@ impl Parser<'_> {
             Some(Frequency::Daily)
                 if matches!((self.peek(), self.peek_at(1)), (Word("in" | "of" | "from"), Month(_))) =>
             {
-                self.add_term(DayPattern::weekdays(ALL_WEEKDAYS), first)?;
+                self.add_term(Term::EVERY_DAY, first)?;
             }
             Some(frequency) => self.set_frequency(frequency, first)?,
         }
@@ -124,7 +124,7 @@ impl Parser<'_> {
                 Ok(None)
             };
         }
-        if self.clause.pending.is_some() {
+        if !self.clause.pending.is_empty() {
             self.close_days(Some(months));
         } else {
             self.clause.only_months = Some(self.clause.only_months.unwrap_or(0) | months);
@@ -159,7 +159,7 @@ impl Parser<'_> {
             let _ = self.eat_all(&["to", "numbered"]) || self.eat("numbered");
             self.require(&["day"])?;
             let weekdays = self.coinciding_weekdays()?;
-            return self.add_term(DayPattern::dates_on_weekdays(dates, weekdays), first).map(Some);
+            return self.add_term(Term::dates(dates).on(weekdays), first).map(Some);
         }
         let weekdays = self.weekdays()?;
         if weekdays != 0 {
@@ -170,7 +170,7 @@ impl Parser<'_> {
             };
             return match dates {
                 Some(dates) => self.add_dates(dates, weekdays, first),
-                None => self.add_term(DayPattern::weekdays(weekdays), first),
+                None => self.add_term(Term::weekdays(weekdays), first),
             }
             .map(Some);
         }
@@ -197,9 +197,7 @@ impl Parser<'_> {
             _ if numbers >> 5 != 0 => {
                 Err(self.error(span, "a month has at most five of a weekday; expected first to fifth"))
             }
-            weekdays => {
-                self.add_term(DayPattern::dates_on_weekdays(week_dates(numbers as u8), weekdays), first)
-            }
+            weekdays => self.add_term(Term::new(Count::Weeks, numbers).on(weekdays), first),
         }
         .map(Some)
     }
@@ -261,22 +259,22 @@ impl Parser<'_> {
     }
 
     fn add_dates(&mut self, dates: u32, weekdays: u8, first: usize) -> Result<()> {
-        self.add_term(DayPattern::dates_on_weekdays(dates, weekdays), first)?;
+        self.add_term(Term::dates(dates).on(weekdays), first)?;
         self.clause.pending_dates =
             Some(WrittenDates { dates, months: ALL_MONTHS, span: self.span_from(first) });
         Ok(())
     }
 
-    fn add_term(&mut self, pattern: DayPattern, first: usize) -> Result<()> {
+    fn add_term(&mut self, pattern: Term, first: usize) -> Result<()> {
         self.turn_to(Topic::Days);
-        if !self.joined && (self.clause.pending.is_some() || self.clause.days.is_some()) {
+        if !self.joined && (!self.clause.pending.is_empty() || self.clause.days.is_some()) {
             return Err(self
                 .error(self.span_from(first), "`{}` could add to the days before it, or narrow them down")
                 .help(
                     "join them with `and` for either, or write `on the 13th when it is a Friday` for both",
                 ));
         }
-        self.clause.pending = Some(self.clause.pending.unwrap_or_default().or(pattern));
+        self.clause.pending.push(pattern);
         Ok(())
     }
 
@@ -284,11 +282,12 @@ impl Parser<'_> {
     pub(super) fn close_days(&mut self, months: Option<u16>) {
         let clause = &mut self.clause;
         clause.last_months = months.or(clause.last_months);
-        let Some(pattern) = clause.pending.take() else {
+        let terms = std::mem::take(&mut clause.pending);
+        if terms.is_empty() {
             return;
-        };
+        }
         let months = months.unwrap_or(ALL_MONTHS);
-        clause.days = Some(Days::new(&pattern, months).union(&clause.days.take().unwrap_or_default()));
+        clause.days = Some(Days::any_of(&terms, months).union(&clause.days.take().unwrap_or_default()));
         if let Some(written) = clause.pending_dates.take() {
             self.dates = Some(WrittenDates { months: months & clause.allowed_months(), ..written });
         }

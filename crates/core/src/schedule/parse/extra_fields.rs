@@ -1,11 +1,34 @@
-//! Cron with six or seven fields: Quartz puts seconds first, and EventBridge puts the year last.
+//! Cron with six or seven fields. Quartz puts seconds first, Airflow puts them last, and EventBridge ends with the year.
+
+use cron::TimeUnitSpec;
 
 use super::cron::from_fields;
 use super::field::Dialect;
-use super::{DepartureKind, Format, ParseError, Parsed, Result};
-use crate::schedule::{Service, Span};
+use super::{DepartureKind, Format, ParseError, Parsed, Result, Stance};
+use crate::schedule::{Refinement, Service, Span};
 
-pub(super) fn parse(text: &str, spans: &[Span], dialect: Option<Format>) -> Result<Parsed> {
+pub(super) fn parse(text: &str, spans: &[Span], service: Service, dialect: Option<Format>) -> Result<Parsed> {
+    if dialect.is_some() || !service.dialect().has_seconds_last {
+        return quartz_or_eventbridge(text, spans, dialect);
+    }
+    match with_seconds_last(text, spans, service) {
+        Ok(parsed) if parsed.stance(service) < Stance::Excluded => Ok(parsed),
+        own => quartz_or_eventbridge(text, spans, None).or(own),
+    }
+}
+
+fn with_seconds_last(text: &str, spans: &[Span], service: Service) -> Result<Parsed> {
+    let fields = std::array::from_fn(|index| spans[index].clone());
+    let mut parsed =
+        from_fields(text, fields, Dialect { ignores_step_after_value: false, sunday: 0 }, service)?;
+    parsed.schedule = parsed.schedule.refined(seconds_and_years(text, spans.get(5), spans.get(6))?);
+    if let Some(year) = spans.get(6) {
+        parsed.depart(DepartureKind::YearField, year.clone());
+    }
+    Ok(parsed)
+}
+
+fn quartz_or_eventbridge(text: &str, spans: &[Span], dialect: Option<Format>) -> Result<Parsed> {
     let has_question_mark_at =
         |places: [usize; 2]| places.into_iter().any(|place| &text[spans[place].clone()] == "?");
     let format = match dialect {
@@ -19,7 +42,6 @@ pub(super) fn parse(text: &str, spans: &[Span], dialect: Option<Format>) -> Resu
         None => return only_reading(text, spans),
     };
     let mut parsed = read(text, spans, format, 1)?;
-    check_extra_fields(text, spans, format)?;
     // Spring writes the same six fields, with Sunday as 0.
     if (dialect, format, spans.len()) == (None, Format::Quartz, 6)
         && read(text, spans, format, 0).is_ok_and(|spring| spring.schedule != parsed.schedule)
@@ -52,7 +74,6 @@ fn only_reading(text: &str, spans: &[Span]) -> Result<Parsed> {
     let Some(other) =
         readings.iter().find(|other| other.format != first.format || other.schedule != first.schedule)
     else {
-        check_extra_fields(text, spans, first.format)?;
         return Ok(first.clone());
     };
     let choice = if other.format == first.format {
@@ -69,28 +90,30 @@ fn read(text: &str, spans: &[Span], format: Format, sunday: u32) -> Result<Parse
     let fields: [Span; 5] = std::array::from_fn(|index| spans[first + index].clone());
     let mut parsed =
         from_fields(text, fields, Dialect { ignores_step_after_value: false, sunday }, Service::Scheduler)?;
+    let (seconds, years) = (spans[..first].first(), spans.get(5 + first));
+    parsed.schedule = parsed.schedule.refined(seconds_and_years(text, seconds, years)?);
     parsed.format = format;
     parsed.departures.clear();
     parsed.depart(DepartureKind::ExtraFields, spans[0].start..spans[spans.len() - 1].end);
     Ok(parsed)
 }
 
-fn check_extra_fields(text: &str, spans: &[Span], format: Format) -> Result<()> {
-    let is_quartz = format == Format::Quartz;
-    let no_equivalent = |span: &Span, what: &str, reason: &str| {
-        let (title, value) = (format.title(), &text[span.clone()]);
-        Err(ParseError::new(
-            span.clone(),
-            format!("this is {title} with {what} `{value}`, which has no equivalent: {reason}"),
-        ))
+fn seconds_and_years(text: &str, seconds: Option<&Span>, years: Option<&Span>) -> Result<Refinement> {
+    let read = |span: &Span, pattern: &str, expected: &str| {
+        let written = &text[span.clone()];
+        let fault = |_| ParseError::new(span.clone(), format!("`{written}` is no {expected}"));
+        pattern.replace("{}", written).parse::<cron::Schedule>().map_err(fault)
     };
-    if is_quartz && !text[spans[0].clone()].bytes().all(|digit| digit == b'0') {
-        return no_equivalent(&spans[0], "seconds", "cron and Google's format run on whole minutes");
+    let mut refinement = Refinement::default();
+    if let Some(span) = seconds {
+        let read = read(span, "{} * * * * * *", "second; expected 0-59")?;
+        refinement.seconds = read.seconds().iter().fold(0, |mask, second| mask | 1 << second);
     }
-    match spans.get(5 + usize::from(is_quartz)) {
-        Some(year) if !matches!(&text[year.clone()], "*" | "*/1") => {
-            no_equivalent(year, "the year", "cron and Google's format repeat every year")
+    if let Some(span) = years {
+        let read = read(span, "0 * * * * * {}", "year; expected 1970-2100")?;
+        if !read.years().is_all() {
+            refinement.years = read.years().iter().map(|year| year as i32).collect();
         }
-        _ => Ok(()),
     }
+    Ok(refinement)
 }
