@@ -1,15 +1,16 @@
 """Reads cases as JSON lines, and prints the runs of Airflow's timetable for each, or null if it refuses."""
 
+from __future__ import annotations
+
 import json
 import sys
-from typing import Optional
 
 import pendulum
 from airflow.timetables.base import DataInterval, TimeRestriction
 from airflow.timetables.trigger import CronTriggerTimetable
 
 
-def runs(schedule: str, zone: str, after: int, until: int, most: int) -> Optional[list[int]]:
+def runs(schedule: str, zone: str, after: int, until: int, most: int) -> list[int] | None:
     found: list[int] = []
     last = pendulum.from_timestamp(after * 60)
     restriction = TimeRestriction(earliest=None, latest=None, catchup=True)
@@ -25,7 +26,7 @@ def runs(schedule: str, zone: str, after: int, until: int, most: int) -> Optiona
                 break
             found.append(last.int_timestamp)
     # Whatever goes wrong here goes wrong in the scheduler too.
-    except Exception:
+    except Exception:  # noqa: BLE001
         return None
     return found
 

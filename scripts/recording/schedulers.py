@@ -34,6 +34,14 @@ def airflow(tools: Path, release: int, croniter: str, asked: list[Case]) -> list
         return ask([str(tools / f"airflow{release}/bin/python"), str(HERE / "ask_airflow.py")], environment, asked)
 
 
+def airflow_dates(tools: Path) -> str:
+    with tempfile.TemporaryDirectory() as home:
+        commands = [[tools / f"airflow{release}/bin/python", HERE / "ask_airflow_dates.py"] for release in (2, 3)]
+        environment = {**os.environ, "AIRFLOW_HOME": home}
+        output = "".join(subprocess.check_output(command, text=True, env=environment) for command in commands)
+    return "".join(line + "\n" for line in output.splitlines() if line.startswith("{"))
+
+
 def github(tools: Path, asked: list[Case]) -> list[Runs]:
     """The editor's parser only says whether a schedule is valid."""
     module = tools / "workflow-parser/node_modules/@actions/workflow-parser/dist/model/converter/cron.js"
@@ -100,4 +108,5 @@ def recordings(tools: Path, seed: int) -> dict[str, Callable[[], str]]:
         "github-actions": {"@actions/workflow-parser": partial(github, tools)},
         "crontab": {"Debian's cron": partial(debian_cron, tools)},
     }
-    return {f"{name}.tsv": partial(table, cases(seed, COUNT), programs) for name, programs in services.items()}
+    tables = {f"{name}.tsv": partial(table, cases(seed, COUNT), programs) for name, programs in services.items()}
+    return {**tables, "airflow-dates.jsonl": partial(airflow_dates, tools)}

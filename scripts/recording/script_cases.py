@@ -5,22 +5,78 @@ import random
 COMMAND = "gcloud scheduler jobs create http j --uri=https://example.com --schedule='0 1 * * *'"
 
 MAKE_VALUES = [
-    *("v", "v", "v", "v w", "$(T)v", "${T}v", "$Tv", "$(S)v", "v \\\n   w", "v\\\n\tw", "v # c", "v\\#w", "v$$w", "v  ", ""),
-    *("$(T:t=u)", "$(subst t,u,$(T))", "$($(N))", "$(call F,v,w)", "$(foreach i,v w,$(i)$(T))", "$(if $(T),v,w)", "v;w"),
+    *(
+        "v",
+        "v",
+        "v",
+        "v w",
+        "$(T)v",
+        "${T}v",
+        "$Tv",
+        "$(S)v",
+        "v \\\n   w",
+        "v\\\n\tw",
+        "v # c",
+        "v\\#w",
+        "v$$w",
+        "v  ",
+        "",
+    ),
+    *(
+        "$(T:t=u)",
+        "$(subst t,u,$(T))",
+        "$($(N))",
+        "$(call F,v,w)",
+        "$(foreach i,v w,$(i)$(T))",
+        "$(if $(T),v,w)",
+        "v;w",
+    ),
 ]
 MAKE_LINES = [
     *("S = %", "S = %", "S := %", "S ::= %", "S ?= %", "S += %", "S += %", "S=%", "T = t%", "T := t", "T += u", "T ="),
     *("override S = %", "override S += %", "export S = %", "export S", "undefine S", "S != echo z", "$(eval S = z)"),
     *("a: S = %", "a: S += %", "a: S ?= %", "a: S := %", "b: S = %", "b: S += %", "a b: S = %", "a: T = x", "b: T = y"),
-    *("a: private S = %", "b: override S = %", "a: export S = %", "%: S = z", "$(N) = %", "$(B): S = z", "-include more.mk"),
+    *(
+        "a: private S = %",
+        "b: override S = %",
+        "a: export S = %",
+        "%: S = z",
+        "$(N) = %",
+        "$(B): S = z",
+        "-include more.mk",
+    ),
     *("define S\nz\nendef", "define S :=\n$(T)\nendef", "define S +=\nz\nendef", "  S = %", "# c \\\nS = z"),
-    *("ifdef T\nS = %\nendif", "ifeq ($(T),t)\nS = %\nelse\nS = z\nendif", "ifndef T\nS += %\nendif", "ifdef T\nS ?= %\nendif"),
+    *(
+        "ifdef T\nS = %\nendif",
+        "ifeq ($(T),t)\nS = %\nelse\nS = z\nendif",
+        "ifndef T\nS += %\nendif",
+        "ifdef T\nS ?= %\nendif",
+    ),
 ]
-MAKE_USES = ["'x$(S)x'"] * 4 + ['"x$(S)x"', '"x$${S}x"', "'x$(S)$(T)x'", "'x$@x'", "'x$(S) \\\n\t y'", '"x$(S) \\\n\t y"']
+MAKE_USES = ["'x$(S)x'"] * 4 + [
+    '"x$(S)x"',
+    '"x$${S}x"',
+    "'x$(S)$(T)x'",
+    "'x$@x'",
+    "'x$(S) \\\n\t y'",
+    '"x$(S) \\\n\t y"',
+]
 
 STRINGS = [
     *("'v'", "'v'", '"v"', '"v w"', "'it''s'", '"{""a"":1}"', "'{\"a\":1}'", '"a`nb"', '"a`tb`"c`$d``"', '"a`u{e9}"'),
-    *('"$T"', '"$t-v"', '"${T}v"', '"$($T)v"', '"$T.v"', '"$T[0]"', '"$script:T"', '"$env:E"', '"$T?v"', "'$T'", '"a\\b"'),
+    *(
+        '"$T"',
+        '"$t-v"',
+        '"${T}v"',
+        '"$($T)v"',
+        '"$T.v"',
+        '"$T[0]"',
+        '"$script:T"',
+        '"$env:E"',
+        '"$T?v"',
+        "'$T'",
+        '"a\\b"',
+    ),
     *("“v w”", "'v’s'", '@"\nv $T\n"@', "@'\nv 'w\n'@", '"v`\nw"', '"a$"', '"$1v"', '"$Té"'),
 ]
 EXPRESSIONS = [
@@ -38,7 +94,13 @@ STATEMENTS = [
 ARGUMENTS = [
     *(["--description=$S", "--description $S", '--description="x${S}x"', '--description "x$S x"'] * 3),
     *("--description=%", "--description %", "--description=x$S.y", "--description $S.Length", "--description=a,b"),
-    *("--description ($S + 'x')", "--description=$($S)", "--description=a` b", "--description `\n  $S", "--description=a#b"),
+    *(
+        "--description ($S + 'x')",
+        "--description=$($S)",
+        "--description=a` b",
+        "--description `\n  $S",
+        "--description=a#b",
+    ),
     *("--description %%", "--description=%%", "--description $S$T", "--description %.Trim()", '--description=\\"a\\"'),
 ]
 CALLS = [
@@ -69,8 +131,9 @@ class Generator(random.Random):
         return {"Makefile": "\n".join(lines) + "\n", "more.mk": "S = more\n"}
 
     def powershell(self) -> dict[str, str]:
-        statements = [self.choice(STATEMENTS) for _ in range(self.randint(0, 2))]
+        statements = [self.choice(STATEMENTS) for _ in range(self.choice([0, 0, 1, 1, 2]))]
         statements = [line if line.startswith("&") else self.fill(line, "&", EXPRESSIONS) for line in statements]
         call = self.choice(CALLS).replace("!", f"{COMMAND} {self.choice(ARGUMENTS)}")
-        script = self.fill("\n".join(["$T = 't'", "$S = 's'", *statements, call]), "%", STRINGS)
+        first = self.choice(["$S = %", "$S = %", "param([string]$S = %)", "param(\n  $S = %,\n  $U = 1\n)"])
+        script = self.fill("\n".join([first, "$T = 't'", *statements, call]), "%", STRINGS)
         return {"deploy.ps1": script + "\n", "more.ps1": "$S = 'more'\n"}

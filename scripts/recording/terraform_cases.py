@@ -17,23 +17,75 @@ POOLS = {
         *("[]", "[<S>, <S>]", "[<N>, <N>, <N>]", "[<P>, <P>]", '["9", "17", "9"]', "[9, 17, 9]", "[[<P>], [<P>, <P>]]"),
         *('toset(["b", "a", "b"])', "toset([<P>, <P>])", "tolist([<P>, <P>])", "[<M>, <M>]", 'split(",", <S>)'),
     ],
-    "M": ["{}", "{ a = <P> }", "{ b = <P>, a = <P> }", "{ a = { b = <P> } }", "{ a = [<P>] }", "tomap({ a = <P>, c = <P> })"],
+    "M": [
+        "{}",
+        "{ a = <P> }",
+        "{ b = <P>, a = <P> }",
+        "{ a = { b = <P> } }",
+        "{ a = [<P>] }",
+        "tomap({ a = <P>, c = <P> })",
+    ],
     "V": ["<P>", "<L>", "<M>"],
     "O": ["+", "-", "*", "/", "%"],
     "T": [
         *("string", "number", "bool", "any", "list(string)", "list(number)", "list(any)", "set(string)", "set(number)"),
         *("set(any)", "map(string)", "map(number)", "map(any)", "tuple([string, number])", "object({ a = string })"),
-        *('object({ a = optional(number, "3"), z = optional(string) })', "set(object({ a = any }))", "list(list(string))"),
+        *(
+            'object({ a = optional(number, "3"), z = optional(string) })',
+            "set(object({ a = any }))",
+            "list(list(string))",
+        ),
     ],
     "Y": [
-        *("a b", "0 9 * * *", "'*/5 * * * *'", "5", "05", "08", "-3", "+3", "1.50", "1e3", "0x1F", "0o17", "1_000", ".5"),
+        *(
+            "a b",
+            "0 9 * * *",
+            "'*/5 * * * *'",
+            "5",
+            "05",
+            "08",
+            "-3",
+            "+3",
+            "1.50",
+            "1e3",
+            "0x1F",
+            "0o17",
+            "1_000",
+            ".5",
+        ),
         *("true", "True", "yes", "No", "on", "OFF", "y", "n", "~", "null", "Null", "", "09:00", "2027-01-02", ".inf"),
-        *("'5'", '"a\\tb"', "!!str 5", "|\n  x\n  y", ">-\n  x\n  y", "[1, a]", "{ on: 1, 2: b }", "30s", "1.2.3", "a # b"),
+        *(
+            "'5'",
+            '"a\\tb"',
+            "!!str 5",
+            "|\n  x\n  y",
+            ">-\n  x\n  y",
+            "[1, a]",
+            "{ on: 1, 2: b }",
+            "30s",
+            "1.2.3",
+            "a # b",
+        ),
     ],
     "D": [
-        *("${a}", "${a}\n", "x ${a} y", "$${a} %%{a}", "${upper(a)}", "${n + 1}", "${n}", "${l}", "a\r\n${a}\r\n", "\\n"),
+        *(
+            "${a}",
+            "${a}\n",
+            "x ${a} y",
+            "$${a} %%{a}",
+            "${upper(a)}",
+            "${n + 1}",
+            "${n}",
+            "${l}",
+            "a\r\n${a}\r\n",
+            "\\n",
+        ),
         *("%{ if n > 1 }big%{ else }small%{ endif }", "%{ if false }x%{ endif }", "%{ for x in l }${x},%{ endfor }"),
-        *("%{ for i, x in l ~}\n  ${i}=${x}\n%{ endfor ~}\n", "a  \n ${~ a ~} \n\n b", " %{~ if true ~} x %{~ endif ~} "),
+        *(
+            "%{ for i, x in l ~}\n  ${i}=${x}\n%{ endfor ~}\n",
+            "a  \n ${~ a ~} \n\n b",
+            " %{~ if true ~} x %{~ endif ~} ",
+        ),
     ],
 }
 FORMS = [
@@ -42,14 +94,29 @@ FORMS = [
     *("{ for k, v in <L> : k => v }", "[for k, v in <M> : [k, v]]", "[for k, v in <L> : k if <B>]"),
     *('lookup(<M>, "a", <P>)', 'lookup(<M>, "z", <P>)', "element(<L>, <N>)", "length(<V>)", "length(<S>)"),
     *("tomap(<M>)", "tolist(<L>)", "toset(<L>)", "tostring(<P>)", "tonumber(<P>)", "tobool(<P>)", "coalesce(<P>, <P>)"),
-    *("merge(<M>, null, <M>)", "concat(<L>, <L>)", "flatten([<L>, <P>])", "keys(<M>)", "values(<M>)", "merge([<M>, <M>]...)"),
+    *(
+        "merge(<M>, null, <M>)",
+        "concat(<L>, <L>)",
+        "flatten([<L>, <P>])",
+        "keys(<M>)",
+        "values(<M>)",
+        "merge([<M>, <M>]...)",
+    ),
     *("contains(<L>, <P>)", "join(<S>, <L>)", "split(<S>, <S>)", "trimspace(<P>)", "chomp(<S>)", "lower(<P>)"),
     *("upper(<S>)", "replace(<S>, <S>, <S>)", 'format("%s-%v", <P>, <V>)', 'format("%d %02d%%", <P>, <P>)'),
     *("base64encode(<P>)", "jsonencode(<V>)", "basename(<S>)", "trimsuffix(<S>, <S>)", "trimprefix(<S>, <S>)"),
     *("try(<M>.z, <P>)", "try(<L>[2], <P>)", "try(<S> + 1, <P>)", "try(tobool(<S>), <P>)", 'try("x${<P>}", <P>)'),
     *("jsondecode(jsonencode(<V>))", "nonsensitive(sensitive(<S>))", "nonsensitive(<S>)"),
 ]
-USES = ["var.v", "var.v", "length(var.v)", 'join(",", var.v)', "[for k, v in var.v : [k, v]]", "var.v == <P>", "var.v[0]"]
+USES = [
+    "var.v",
+    "var.v",
+    "length(var.v)",
+    'join(",", var.v)',
+    "[for k, v in var.v : [k, v]]",
+    "var.v == <P>",
+    "var.v[0]",
+]
 OVERRIDES = [
     'variable "v" { default = <P> }',
     'variable "v" { description = "d" }',
@@ -74,7 +141,9 @@ COMMON = [
     Case('yamldecode(file("${path.module}/jobs.yaml"))', {"jobs.yaml": JOBS_YAML}),
     Case('{ for j in yamldecode(file("./c/jobs.yaml")).jobs : j.name => j.schedule }', {"c/jobs.yaml": JOBS_YAML}),
     Case('yamldecode(templatefile("j.yaml", { h = 3 }))', {"j.yaml": "d: &d { s: 0 ${h} * * * }\nj: { <<: *d }\n"}),
-    Case('jsondecode(file("j.json"))', {"j.json": '{\n\t"a": [1, 2.5, "x\\n\\u00e9"],\n\t"b": {"c": null, "d":true}\n}'}),
+    Case(
+        'jsondecode(file("j.json"))', {"j.json": '{\n\t"a": [1, 2.5, "x\\n\\u00e9"],\n\t"b": {"c": null, "d":true}\n}'}
+    ),
     Case("file(local.p)", CHILD),
     Case('filebase64("q/a.sql")', QUERIES),
     Case('templatefile("${path.root}/q/b.sql", { n = 5 })', QUERIES),
@@ -106,7 +175,9 @@ class Generator(random.Random):
             return Case("[var.v, local.l]", files)
         if dice < 0.95:
             return Case('yamldecode(file("a.yaml"))', {"a.yaml": self.fill("key: <Y>\n")})
-        return Case('templatefile("t", { a = "é", n = 2, l = ["p", "q"] })', {"t": self.fill(self.choice(["<D>", "<D><D>"]))})
+        return Case(
+            'templatefile("t", { a = "é", n = 2, l = ["p", "q"] })', {"t": self.fill(self.choice(["<D>", "<D><D>"]))}
+        )
 
 
 def cases(seed: int, count: int) -> list[Case]:

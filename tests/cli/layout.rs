@@ -9,7 +9,7 @@ const LAYERS: [(&str, &[&str]); 4] = [
     ("crates/scan/src", &["text", "languages", "jobs", "readers"]),
     (
         "crates/project/src",
-        &["files", "settings", "deployed", "lint", "workspace", "check", "agenda", "export"],
+        &["files", "data_files", "settings", "deployed", "lint", "workspace", "check", "agenda", "export"],
     ),
     ("cli/src", &["output", "clients", "commands"]),
 ];

@@ -75,6 +75,10 @@ impl Google {
             ("GOOGLE_PROJECT", "default-project".into()),
             ("GOOGLE_CLOUD_SCHEDULER_CUSTOM_ENDPOINT", format!("{root}v1/")),
             ("GOOGLE_BIGQUERY_DATA_TRANSFER_CUSTOM_ENDPOINT", format!("{root}v1/")),
+            ("GOOGLE_IAM_BETA_CUSTOM_ENDPOINT", format!("{root}other/v1/")),
+            ("GOOGLE_PUBSUB_CUSTOM_ENDPOINT", format!("{root}other/v1/")),
+            ("GOOGLE_BIG_QUERY_CUSTOM_ENDPOINT", format!("{root}other/v2/")),
+            ("GOOGLE_CLOUD_RUN_V2_CUSTOM_ENDPOINT", format!("{root}other/v2/")),
             ("http_proxy", format!("http://{host}")),
             ("https_proxy", format!("http://{host}")),
             ("no_proxy", "127.0.0.1".into()),
@@ -88,6 +92,9 @@ impl Google {
                 let body = serde_json::from_reader(request.as_reader()).unwrap_or(json!({}));
                 let (status, reply) = match request.url() {
                     url if url.contains("discovery") => (200, discovery(&root)),
+                    url if url.starts_with("/other/") => {
+                        (200, shared.lock().unwrap().answer_other(url, body))
+                    }
                     url => shared.lock().unwrap().answer(request.method().as_str(), url, body),
                 };
                 let header = Header::from_bytes("Content-Type", "application/json").unwrap();
@@ -137,6 +144,30 @@ fn error(code: u16, status: &str) -> (u16, Value) {
 }
 
 impl State {
+    /// Accounts, topics, datasets and Cloud Run jobs: each is read back as it was sent.
+    fn answer_other(&mut self, url: &str, mut body: Value) -> Value {
+        let (path, query) = url[url.find("projects/").unwrap()..].split_once('?').unwrap();
+        let project = path.split('/').nth(1).unwrap();
+        let id = body["datasetReference"]["datasetId"]
+            .as_str()
+            .or(query.split('&').find_map(|pair| pair.strip_prefix("jobId=")));
+        let name = match (body["accountId"].as_str(), id) {
+            (Some(account), _) => {
+                let email = format!("{account}@{project}.iam.gserviceaccount.com");
+                body = json!({ "email": email, "projectId": project });
+                format!("{path}/{email}")
+            }
+            (_, Some(id)) => format!("{path}/{id}"),
+            _ => path.replace("%40", "@"),
+        };
+        (body["name"], body["selfLink"]) = (json!(name), json!(name));
+        let stored = self.resources.entry(name.clone()).or_insert(body).clone();
+        if query.contains("jobId=") {
+            json!({ "name": "operation", "done": true, "response": { "name": name } })
+        } else {
+            stored
+        }
+    }
     fn answer(&mut self, method: &str, url: &str, mut body: Value) -> (u16, Value) {
         let url = url.replace("%2C", ",").replace("%40", "@");
         let (path, query) = url.split_once('?').unwrap_or((&url, ""));

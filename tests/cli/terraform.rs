@@ -1,10 +1,12 @@
 //! Printed Terraform, read back by Terraform itself.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use cronvoy_core::builder::flags::{Flag, Input, Prominence};
+use cronvoy_core::{Builder, Form};
 use serde_json::{Value, json};
 
 use crate::mock::Google;
-use crate::support::{AWKWARD, Sandbox, listed_job, listed_query};
+use crate::support::{AWKWARD, NOW, Sandbox, listed_job, listed_query};
 
 /// Checks the layout, then evaluates the resource's body as a local value, which needs no provider.
 fn evaluated(words: &str, rest: &[&str]) -> Value {
@@ -139,10 +141,7 @@ fn an_export_with_its_imports_plans_no_change() {
         .extend(jobs.iter().map(|job| (job["name"].as_str().unwrap().to_owned(), job.clone())));
     google.write("jobs.json", json!(jobs).to_string());
     google.write("main.tf", google.cronvoy("export jobs.json --as terraform", &[]).ok().out);
-    let plugins =
-        std::env::var("CRONVOY_TERRAFORM_PLUGINS").expect("scripts/test sets CRONVOY_TERRAFORM_PLUGINS");
-    google.run(&["terraform", "init", &format!("-plugin-dir={plugins}")], "").ok();
-    google.sh("terraform fmt -check main.tf && terraform plan -input=false -no-color -out=plan -var OIDC_T=hunter2").ok();
+    initialised(&google).sh("terraform fmt -check main.tf && terraform plan -input=false -no-color -out=plan -var OIDC_T=hunter2").ok();
     let plan = google.sh("terraform show -json plan").ok().json();
     let actions: Vec<&Value> =
         plan["resource_changes"].as_array().unwrap().iter().map(|each| &each["change"]["actions"]).collect();
@@ -154,4 +153,150 @@ fn an_export_with_its_imports_plans_no_change() {
 
     let diff = google.cronvoy("diff main.tf jobs.json", &[]).ok();
     assert!(diff.err.contains("0 different, 0 missing"), "{diff:#?}");
+}
+
+fn initialised(google: &Google) -> &Google {
+    let plugins =
+        std::env::var("CRONVOY_TERRAFORM_PLUGINS").expect("scripts/test sets CRONVOY_TERRAFORM_PLUGINS");
+    google.run(&["terraform", "init", &format!("-plugin-dir={plugins}")], "").ok();
+    google
+}
+
+/// Each builder's Terraform with each of its flags in turn, and with all that go together.
+fn built_with_every_flag() -> Vec<String> {
+    let example = |flag: &Flag| if matches!(flag.input, Input::Switch) { "" } else { flag.example };
+    let print = |form: &Form| cronvoy_core::build(form, NOW.parse().unwrap()).text;
+    let mut printed = Vec::new();
+    for kind in Builder::ALL.into_iter().filter(|kind| *kind != Builder::Task) {
+        let flags = || kind.flags().filter(|flag| flag.input != Input::File && flag.name != "as");
+        let is_needed = |flag: &&Flag| {
+            flag.prominence == Prominence::Required
+                || ["schedule", "sql", "message-body"].contains(&flag.name)
+        };
+        let least =
+            flags().filter(is_needed).fold(Form::new(kind, "job").with("as", "terraform"), |form, flag| {
+                form.with(flag.name, example(flag))
+            });
+        let mut most = least.clone();
+        printed.push(print(&least).unwrap_or_else(|| panic!("{kind:?}")));
+        for flag in flags() {
+            printed.extend(print(&least.clone().with(flag.name, example(flag))));
+            most = Some(most.clone().with(flag.name, example(flag)))
+                .filter(|more| print(more).is_some())
+                .unwrap_or(most);
+        }
+        printed.extend(print(&most));
+    }
+    printed
+}
+
+#[test]
+#[ignore = "needs Terraform and its Google provider; scripts/test runs it"]
+fn all_that_is_printed_is_valid() {
+    let google = Google::start();
+    let mut printed = built_with_every_flag();
+    let script = "gcloud scheduler jobs create pubsub \"$ENV-a\" --location=us-east1 --schedule='0 1 * * *' --topic=t --message-body=\"$BODY\"\n\
+                  gcloud scheduler jobs create http 1 --location=us-east1 --schedule='0 1 * * *' --uri='https://example.com/?key=s3cret'\n\
+                  bq query --schedule='every day 06:03' --display_name=count --use_legacy_sql=false 'SELECT 1'\n";
+    let sources = [
+        ("deploy.sh", script, ""),
+        (
+            "cron.yaml",
+            "cron:\n- url: /a\n  schedule: every 5 minutes\n  target: w\n  retry_parameters: {job_retry_limit: 2}\n",
+            "--location us-east1",
+        ),
+        (
+            "crontab",
+            "DB_PASS=s3cret\n0 1 * * * /bin/a\n@weekly /bin/b\n",
+            "--location us-east1 --time-zone UTC --topic t",
+        ),
+        (
+            "crontab",
+            "0 1 * * * /bin/a\n",
+            "--location us-east1 --project p --time-zone UTC --run-job j --oauth-service-account-email a@p.iam.gserviceaccount.com",
+        ),
+    ];
+    for (name, text, flags) in sources {
+        google.write(name, text);
+        printed.push(google.sh(&format!("cronvoy export {name} --as terraform {flags}")).out);
+    }
+    for words in [
+        "pubsub $ENV --vars --topic t --message-body x --schedule daily",
+        "http a --uri https://example.com --split --schedule 9:15,17:30",
+    ] {
+        printed.push(
+            google.cronvoy(&format!("scheduler {words} --location us-east1 --as terraform"), &[]).ok().out,
+        );
+    }
+    assert!(
+        printed.len() > 120 && printed.iter().all(|text| text.contains("resource ")),
+        "{}",
+        printed.len()
+    );
+
+    google.write("jobs.json", json!(deployed_jobs()).to_string());
+    let mut root = google.cronvoy("export jobs.json --as terraform", &[]).ok().out;
+    for (index, text) in printed.iter().enumerate() {
+        google.write(&format!("m{index}/main.tf"), text);
+        let variables = text.lines().filter_map(|line| line.strip_prefix("variable \"")?.split('"').next());
+        let inputs: String = variables.map(|name| format!("{name} = \"a\"\n")).collect();
+        root += &format!("\nmodule \"m{index}\" {{\nsource = \"./m{index}\"\n{inputs}}}\n");
+    }
+    google.write("main.tf", root);
+    let verdict = initialised(&google).sh("terraform validate -json").json();
+    assert_eq!(verdict["diagnostics"], json!([]), "{verdict:#}");
+}
+
+#[test]
+#[ignore = "needs Terraform and its Google provider; scripts/test runs it"]
+fn references_have_the_values_that_an_apply_gives_them() {
+    let google = Google::start();
+    let mut text = r#"
+provider "google" {
+  project = "shop-prod"
+  region  = "us-east1"
+}
+resource "google_service_account" "a" { account_id = "runner-1" }
+resource "google_pubsub_topic" "t" {
+  for_each = toset(["ticks"])
+  name     = "${each.key}-${google_service_account.a.account_id}"
+}
+resource "google_bigquery_dataset" "d" {
+  count      = 1
+  dataset_id = "sales"
+  project    = "shop-data"
+}
+resource "google_cloud_run_v2_job" "j" {
+  name     = "sync"
+  location = "europe-west1"
+  template {
+    template {
+      containers { image = "i" }
+    }
+  }
+}
+"#
+    .to_owned();
+    let resources = [
+        ("google_service_account.a", "id name email"),
+        ("google_pubsub_topic.t[\"ticks\"]", "id name project"),
+        ("google_bigquery_dataset.d[0]", "id dataset_id project"),
+        ("google_cloud_run_v2_job.j", "id name location project"),
+    ];
+    let references = resources
+        .iter()
+        .flat_map(|(resource, names)| names.split(' ').map(move |name| format!("{resource}.{name}")));
+    for (index, reference) in references.enumerate() {
+        text += &format!(
+            "resource \"google_cloud_scheduler_job\" \"j{index}\" {{\nname = \"j{index}\"\nschedule = \"0 1 * * *\"\n\
+             description = {reference}\nhttp_target {{ uri = \"https://example.com/\" }}\n}}\n"
+        );
+    }
+    google.write("main.tf", text);
+    initialised(&google).sh("terraform apply -auto-approve -input=false -no-color > log").ok();
+    let jobs: Vec<Value> =
+        google.state().resources.values().filter(|item| item["schedule"].is_string()).cloned().collect();
+    google.write("jobs.json", json!(jobs).to_string());
+    assert_eq!(jobs.len(), 13);
+    google.cronvoy("diff main.tf jobs.json --strict", &[]).ok();
 }

@@ -1,5 +1,6 @@
 //! `cronvoy lint` and `cronvoy list`, run on folders of files.
 
+mod data_files;
 mod fixing;
 mod output;
 mod settings;

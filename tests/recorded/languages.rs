@@ -62,10 +62,10 @@ fn terraform() {
 
 #[test]
 fn make() {
-    compare("make.jsonl", 30);
+    compare("make.jsonl", 25);
 }
 
 #[test]
 fn powershell() {
-    compare("powershell.jsonl", 30);
+    compare("powershell.jsonl", 20);
 }

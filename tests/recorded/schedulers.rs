@@ -1,7 +1,10 @@
 //! What Airflow, Kubernetes, GitHub and cron accept, and when they run it.
 
+use std::collections::HashMap;
+
 use chrono::DateTime;
 use cronvoy_core::rules::Context;
+use cronvoy_core::rules::explain::explain;
 use cronvoy_core::{Job, Rule, Service};
 
 use crate::{assert_agreement, recording};
@@ -90,11 +93,28 @@ fn compare(service: Service, agrees: impl Fn(&Case) -> bool) {
 fn composer() {
     compare(Service::Composer, |case| {
         // The releases differ on these forms, though not on every day that a case covers.
-        let may_coincide = case.field(4).contains('#') || case.field(2).starts_with("*/");
+        let may_coincide = case.field(4).contains(['#', '/']) || case.field(2).starts_with("*/");
         case.agrees()
             || case.warns_of_half_hour_change()
             || may_coincide && case.is_disputed && case.errors.is_empty()
     });
+}
+
+#[test]
+fn the_first_run_of_a_dag_and_its_date() {
+    let rows: Vec<HashMap<String, String>> =
+        recording("airflow-dates.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(rows.len(), 8);
+    for row in rows {
+        let job = Job::bare(&row["schedule"], Some(&row["zone"]), Service::Composer);
+        let report = explain(&Context::new(&job, row["start"].parse().unwrap()), 1, None);
+        let ours = report
+            .run_dates
+            .iter()
+            .find(|text| text.contains(&format!("Airflow {}", row["release"])))
+            .unwrap();
+        assert!(ours.ends_with(&format!("{}, with `ds` {}", row["first_run"], row["ds"])), "{row:?}: {ours}");
+    }
 }
 
 #[test]

@@ -76,6 +76,7 @@ fn render(report: &Explanation, local_zone: Option<&Zone>) -> String {
         section("Next runs", runs),
         section("Cadence", cadence.flatten().map(|line| capitalized(&line))),
         section("Clocks", changes.map(|text| fold(&text, WIDTH))),
+        section("Run dates", report.run_dates.iter().map(|text| fold(text, WIDTH))),
         section("Services", report.verdicts.iter().map(verdict)),
         report.conversions.iter().map(other_format).collect(),
     ];

@@ -2,6 +2,7 @@
 
 pub mod agenda;
 pub mod check;
+mod data_files;
 pub mod deployed;
 pub mod export;
 pub mod files;

@@ -8,11 +8,12 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result, bail};
 use chrono::{DateTime, Utc};
 use cronvoy_scan::limits::STACK_BYTES;
-use cronvoy_scan::terraform::{self, Group, Outline};
+use cronvoy_scan::terraform::{self, Files, Group, Outline};
 use cronvoy_scan::{FileKind, Scan, Source, Unit, decode};
 use ignore::{WalkBuilder, WalkState};
 use rayon::prelude::*;
 
+use crate::data_files::{DataFiles, may_be_terraform_data};
 use crate::files::{self, absolute};
 use crate::lint::Selection;
 use crate::settings::{Config, Settings};
@@ -54,7 +55,8 @@ impl Workspace {
         units.sort_by(|a, b| a.sources[0].path.cmp(&b.sources[0].path));
         units.dedup_by(|a, b| a.sources[0].path == b.sources[0].path);
         // A job's values and callers can be anywhere in its repository.
-        if !outlines.is_empty() {
+        let names_data_file = paths.iter().any(|path| may_be_terraform_data(path));
+        if !outlines.is_empty() || names_data_file {
             let roots: BTreeSet<PathBuf> = outermost
                 .iter()
                 .map(|path| project_root(path))
@@ -77,12 +79,15 @@ impl Workspace {
         let mut groups = terraform::groups(&outlines);
         let is_selected = |path: &PathBuf| path.ancestors().any(|above| paths.contains(above));
         let selected_folders: HashSet<&Path> = paths.iter().filter_map(|path| path.parent()).collect();
+        let readers = outlines.iter().filter(|file| file.reads_files);
+        let readers: HashSet<&Path> = readers.filter_map(|file| file.path.parent()).collect();
+        let is_touched = |folder: &PathBuf| {
+            is_selected(folder)
+                || selected_folders.contains(folder.as_path())
+                || names_data_file && readers.contains(folder.as_path())
+        };
         groups.retain(|group| {
-            group
-                .folders
-                .iter()
-                .any(|folder| is_selected(folder) || selected_folders.contains(folder.as_path()))
-                || group.variable_files.iter().any(is_selected)
+            group.folders.iter().any(is_touched) || group.variable_files.iter().any(is_selected)
         });
         // A chosen file feeds every group, so a fix in it has to see them all.
         if !chosen.is_empty() {
@@ -297,5 +302,14 @@ fn load(group: &Group, chosen: &[Arc<Source>]) -> Unit {
             .cloned()
             .unwrap_or_else(|| files::terraform_source(path))
     };
-    Unit { kind: FileKind::Terraform, sources: paths.iter().map(read).collect(), chosen: chosen.to_vec() }
+    let data_files = group
+        .folders
+        .first()
+        .map(|folder| Arc::new(DataFiles::within(&project_root(folder))) as Arc<dyn Files>);
+    Unit {
+        kind: FileKind::Terraform,
+        sources: paths.iter().map(read).collect(),
+        chosen: chosen.to_vec(),
+        data_files,
+    }
 }

@@ -38,6 +38,7 @@ pub fn runs(report: &Explanation, zone: &Zone, own_zone: Option<&Zone>, now: i64
                 }
             }
         }
+        @for text in &report.run_dates { p.aside { (prose(text)) } }
         @if report.depends_on_creation_time { p.aside { "As if the job were created now" } }
     }
 }

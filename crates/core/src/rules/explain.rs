@@ -29,6 +29,9 @@ pub struct Explanation {
     pub depends_on_creation_time: bool,
     /// The first time of day on the reader's own clock, where that varies over the year.
     pub local_time: Option<String>,
+    /// For Composer: when each release of Airflow would make the first run, and the date that the run would carry.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub run_dates: Vec<String>,
     pub cadence: Option<Cadence>,
     pub clock_changes: Vec<ClockChange>,
     pub verdicts: Vec<Verdict>,
@@ -94,6 +97,9 @@ pub fn explain(context: &Context<'_>, run_count: usize, local_zone: Option<&Zone
     }
     report.depends_on_creation_time = matches!(parsed.schedule, Schedule::Interval(_));
     report.cadence = context.cadence().cloned();
+    if context.service == Service::Composer {
+        report.run_dates = airflow_dates(timing, context.now).unwrap_or_default();
+    }
     report.clock_changes = context.clock_changes().to_vec();
     report.local_time =
         context.zone.as_ref().and(local_zone).and_then(|zone| local_time(timing, zone, context.now));
@@ -132,6 +138,25 @@ pub fn list_runs(timing: Timing<'_>, after: i64, count: usize) -> Vec<ListedRun>
             && is_second_occurrence(timing.zone, run),
     };
     timing.runs_after(after).take(count).map(listed).collect()
+}
+
+fn airflow_dates(timing: Timing<'_>, now: i64) -> Option<Vec<String>> {
+    // An interval's first mark is the start date itself.
+    let start =
+        matches!(timing.schedule, Schedule::Interval(_)).then(|| timing.zone.at(now - now.rem_euclid(60)));
+    let mut marks = start.into_iter().chain(timing.runs_after(now));
+    let (first, second) = (marks.next()?, marks.next()?);
+    let carried = first.utc().date_naive();
+    Some(vec![
+        format!(
+            "Airflow 2 waits for an interval to end, and a run carries the time of the one before. With a start date of now, the first run is on {}, with `ds` {carried}",
+            words::stamp(second)
+        ),
+        format!(
+            "On Airflow 3 a run carries its own time by default. The first run is on {}, with `ds` {carried}",
+            words::stamp(first)
+        ),
+    ])
 }
 
 fn local_time(timing: Timing<'_>, zone: &Zone, now: i64) -> Option<String> {

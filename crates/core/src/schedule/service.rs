@@ -149,7 +149,7 @@ impl Service {
                 ],
                 disputes: &[
                     (SameEnds, "Airflow with croniter 2 reads it as that one value, as cronvoy does, and from croniter 6 on as the whole field"),
-                    (WRAPPED, "Airflow with croniter 2 refuses it; from croniter 6 on it wraps, with steps that vary by release"),
+                    (WRAPPED, "Airflow with croniter 2 refuses most such ranges; from croniter 6 on they wrap, with steps that vary by release"),
                     (StepFromTop, "Airflow with croniter 6 steps through the whole field; croniter 2 and 8 take the one value, as cronvoy does"),
                     (StepToSeven, "croniter 2 and later releases differ on whether its steps reach Sunday as 7"),
                     (NearestWeekday, "Airflow with croniter 2 or 6 refuses it; croniter 8 runs it on the nearest weekday"),

@@ -168,7 +168,7 @@ fn apply(unit: &Unit, edits: &[&Edit]) -> Unit {
     let updated = |sources: &[Arc<Source>]| {
         sources.iter().map(|source| Arc::clone(changed.get(&source.path).unwrap_or(source))).collect()
     };
-    Unit { kind: unit.kind, sources: updated(&unit.sources), chosen: updated(&unit.chosen) }
+    Unit { sources: updated(&unit.sources), chosen: updated(&unit.chosen), ..unit.clone() }
 }
 
 /// Checks edits by reading the edited text: each job must be as before, but for its own fixes.

@@ -7,6 +7,7 @@ mod vetoes;
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
+use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
 use cronvoy_core::job::Field;
@@ -145,7 +146,10 @@ impl Linter<'_> {
         let Scan { jobs, problems, mut skipped, secrets, protected } = scan;
         let mut ignores = Ignores::default();
         if !jobs.is_empty() || !problems.is_empty() {
-            unit.sources.iter().chain(&unit.chosen).for_each(|source| ignores.read(source));
+            let mut seen = HashSet::new();
+            let sources =
+                unit.sources.iter().chain(&unit.chosen).chain(jobs.iter().flat_map(PlacedJob::sources));
+            sources.filter(|source| seen.insert(Arc::as_ptr(source))).for_each(|source| ignores.read(source));
         }
         skipped.retain(|file| !self.selection.excludes(&file.path));
         let mut report = Report { skipped, secrets, ..Report::default() };
@@ -220,7 +224,11 @@ impl Linter<'_> {
         let mut files = HashMap::new();
         for diagnostic in &mut report.diagnostics {
             let Some(edit) = diagnostic.edit() else { continue };
+            let is_own = || {
+                unit.sources.iter().chain(&unit.chosen).any(|source| Arc::ptr_eq(source, &edit.place.source))
+            };
             let file = files.entry(edit.place.key().0).or_insert_with(|| match is_all_seen {
+                _ if !is_own() => Some("Terraform reads this file as data, and so may other programs".into()),
                 true => self.selection.forbids_change(&edit.place.source),
                 false => Some("a file that may use it too was not read".into()),
             });

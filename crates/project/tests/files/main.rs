@@ -7,6 +7,7 @@ mod commands;
 mod crontab;
 mod fixes;
 mod limits;
+mod other_programs;
 mod round_trip;
 mod saved_files;
 mod shell;
@@ -25,7 +26,12 @@ fn unit(files: &[(&str, &str)]) -> Unit {
         [(name, text)] => Unit::of_text(name, text).unwrap_or_else(|| panic!("{name} is passed over")),
         _ => {
             let sources = files.iter().map(|(name, text)| Source::new(format!("/repo/{name}"), *text));
-            Unit { kind: FileKind::Terraform, sources: sources.collect(), chosen: Vec::new() }
+            Unit {
+                kind: FileKind::Terraform,
+                sources: sources.collect(),
+                chosen: Vec::new(),
+                data_files: None,
+            }
         }
     }
 }

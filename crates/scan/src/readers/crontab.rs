@@ -120,6 +120,9 @@ pub fn read(source: &Arc<Source>, budget: &Budget, scan: &mut Scan) {
 /// What follows the schedule: a user in a system's file, cron's own options, and the command.
 fn read_command(rest: &Traced, has_user: bool, partial: &mut PartialJob) {
     partial.mark(Field::Command, rest);
+    if let Some(place) = rest.place_of(0..1).filter(|place| place.text() == "*") {
+        partial.report(problems::broken_command::sixth_field(place));
+    }
     let mut command = rest.as_str();
     let mut needs_user = has_user || split_word(rest).0 == "root";
     loop {

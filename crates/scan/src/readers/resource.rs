@@ -63,7 +63,7 @@ pub fn read<'a>(
             if path.ends_with("Ref") { external(row.field, tree.at(&path)) } else { tree.at(&path).clone() };
         match row.holds {
             Type::Duration => partial.read_with(row.field, &value, api_duration),
-            Type::Body => partial.read_with(row.field, &value, base64_body),
+            Type::Body => partial.read_with(row.field, &value, |text| base64_body(text, style)),
             _ => partial.read(row.field, &value),
         }
         // A token that is certainly there has an account, whichever that is.
@@ -110,12 +110,16 @@ fn finish_terraform_transfer(partial: &mut PartialJob) {
     }
 }
 
-fn base64_body(text: &Text) -> Result<Value<Setting>, String> {
+fn base64_body(text: &Text, style: Style) -> Result<Value<Setting>, String> {
     let Some(text) = text.literal().filter(|text| !has_markup(text) || text.contains('"')) else {
         return Ok(Value::Unresolved);
     };
     let bytes =
         google::decode_base64(text).ok_or("the body is not in base64, which is how the API takes it")?;
+    let is_standard = text.replace(['\r', '\n'], "").len().is_multiple_of(4) && !text.contains(['-', '_']);
+    if style == Style::Terraform && !is_standard {
+        return Err("the provider takes only standard base64, padded with `=`; for plain text, write `base64encode(\"…\")`".into());
+    }
     Ok(Value::Given(Setting::Body(bytes.into())))
 }
 

@@ -111,11 +111,13 @@ pub struct Unit {
     pub sources: Vec<Arc<Source>>,
     /// The files named by `--var-file`.
     pub chosen: Vec<Arc<Source>>,
+    /// What Terraform's `file` and its like can read.
+    pub data_files: Option<Arc<dyn terraform::Files>>,
 }
 
 impl Unit {
     pub fn file(kind: FileKind, source: Arc<Source>) -> Self {
-        Self { kind, sources: vec![source], chosen: Vec::new() }
+        Self { kind, sources: vec![source], chosen: Vec::new(), data_files: None }
     }
 
     /// A file that is already in memory, if it is of a kind that can hold jobs.
@@ -131,7 +133,7 @@ impl Unit {
         let mut scan = Scan::default();
         match self.sources.first() {
             _ if self.kind == FileKind::Terraform => {
-                terraform::read(&self.sources, &self.chosen, false, &mut scan)
+                terraform::read(&self.sources, &self.chosen, self.data_files.as_deref(), false, &mut scan)
             }
             Some(source) => self.read_file(source, now, &mut scan),
             None => {}
@@ -174,10 +176,10 @@ impl Unit {
     pub fn other_uses(&self) -> Option<Vec<(Place, String)>> {
         let mut scan = Scan::default();
         if self.kind == FileKind::Terraform {
-            terraform::read(&self.sources, &self.chosen, true, &mut scan);
+            terraform::read(&self.sources, &self.chosen, self.data_files.as_deref(), true, &mut scan);
         }
         if !self.chosen.is_empty() {
-            terraform::read(&self.sources, &[], true, &mut scan);
+            terraform::read(&self.sources, &[], self.data_files.as_deref(), true, &mut scan);
         }
         scan.skipped.is_empty().then_some(scan.protected)
     }

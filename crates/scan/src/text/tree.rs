@@ -14,6 +14,8 @@ pub enum Tree {
     /// A number or a boolean, as its text.
     Atom(Traced),
     List(Rc<[Tree]>),
+    /// A set of Terraform's.
+    Set(Rc<[Tree]>),
     Map(Map),
 }
 
@@ -23,6 +25,8 @@ pub struct Map {
     entries: Rc<[(Traced, Tree)]>,
     /// It may have more keys than can be seen.
     pub open: bool,
+    /// It is Terraform's `map(string)`, and not an object that happens to hold strings.
+    pub is_of_strings: bool,
 }
 
 impl Map {
@@ -51,7 +55,7 @@ impl Tree {
         entries.reverse();
         entries.sort_by(|a, b| a.0.as_str().cmp(&b.0));
         entries.dedup_by(|a, b| a.0.as_str() == b.0.as_str());
-        Self::Map(Map { entries: entries.into(), open })
+        Self::Map(Map { entries: entries.into(), open, is_of_strings: false })
     }
 
     pub fn list(items: impl IntoIterator<Item = Self>) -> Self {
@@ -86,11 +90,11 @@ impl Tree {
             Self::Text(text) => Self::Text(text.clone().through(name)),
             Self::Atom(text) => Self::Atom(text.clone().through(name)),
             Self::List(items) => Self::list(items.iter().map(|item| item.through(name))),
-            Self::Map(Map { entries, open }) => Self::Map(Map {
-                entries: entries.iter().map(|(key, value)| (key.clone(), value.through(name))).collect(),
-                open: *open,
+            Self::Map(map) => Self::Map(Map {
+                entries: map.entries.iter().map(|(key, value)| (key.clone(), value.through(name))).collect(),
+                ..*map
             }),
-            Self::Unknown | Self::Null => self.clone(),
+            Self::Set(_) | Self::Unknown | Self::Null => self.clone(),
         }
     }
 
@@ -115,7 +119,7 @@ impl Tree {
 
     pub fn items(&self) -> &[Self] {
         match self {
-            Self::List(items) => items,
+            Self::List(items) | Self::Set(items) => items,
             _ => &[],
         }
     }
@@ -167,7 +171,7 @@ impl Tree {
 
     /// Whether every key or item can be seen.
     pub fn is_closed(&self) -> bool {
-        matches!(self, Self::List(_) | Self::Map(Map { open: false, .. }))
+        matches!(self, Self::List(_) | Self::Set(_) | Self::Map(Map { open: false, .. }))
     }
 
     /// About how many bytes a copy takes up. Lists and maps are shared.

@@ -18,10 +18,19 @@ pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
         .err()
         .filter(|error| error.valid_on.contains(&context.service))?;
     let written = &context.text[error.span.clone()];
-let (rule, message) = match written {
-    "~" => (Rule::ImplementationsDiffer, "`~` is a random value to cronie; Debian's and Ubuntu's cron refuse it or read no further".into()),
-    _ if written.contains([' ', '(']) => (Rule::NoListedRuns, format!("{} takes `{written}`, but cronvoy lists only intervals of whole minutes", context.service)),
-    _ => (Rule::NoListedRuns, error.message.clone()),
-};
-Some(rule.finding(Field::Schedule, message).at(error.span.clone()))
+    let (rule, message) = match written {
+        "~" => (
+            Rule::ImplementationsDiffer,
+            "`~` is a random value to cronie; Debian's and Ubuntu's cron refuse it or read no further".into(),
+        ),
+        _ if written.contains([' ', '(']) => (
+            Rule::NoListedRuns,
+            format!(
+                "{} takes `{written}`, but cronvoy lists only intervals of whole minutes",
+                context.service
+            ),
+        ),
+        _ => (Rule::NoListedRuns, error.message.clone()),
+    };
+    Some(rule.finding(Field::Schedule, message).at(error.span.clone()))
 }

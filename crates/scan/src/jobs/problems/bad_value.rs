@@ -1,5 +1,6 @@
 use cronvoy_core::job::Field;
 use cronvoy_core::rules::Rule;
+use cronvoy_core::schedule::duration;
 
 use crate::jobs::Problem;
 use crate::text::Place;
@@ -14,6 +15,15 @@ pub fn pair(field: Field, place: Place) -> Problem {
     let help =
         "join key and value with `=`; if a value has a comma, pick another separator, as in `^;^A=1,2;B=3`";
     Problem::new(finding.help(help), place)
+}
+
+pub fn firebase_duration(field: Field, place: Place, written: &str, seconds: Option<f64>) -> Problem {
+    let outcome =
+        seconds.map_or("is no number".into(), |seconds| format!("is deployed as {seconds} seconds"));
+    let finding =
+        Rule::BadValue.finding(field, format!("Firebase ignores the unit, so `{written}` {outcome}"));
+    let meant = duration::parse(written).map_or("600s".into(), duration::to_seconds);
+    Problem::new(finding.help(format!("give seconds, as in `{meant}`")), place)
 }
 
 pub fn dot_in_template(place: Place) -> Problem {

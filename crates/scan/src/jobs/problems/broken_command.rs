@@ -4,7 +4,7 @@ use cronvoy_core::schedule::Span;
 
 use crate::jobs::Problem;
 use crate::languages::shell::syntax::Flaw;
-use crate::text::Traced;
+use crate::text::{Place, Traced};
 
 pub fn problem(flaw: Flaw, script: &Traced, span: &Span) -> Option<Problem> {
     let written = &script[span.clone()];
@@ -23,6 +23,10 @@ pub fn problem(flaw: Flaw, script: &Traced, span: &Span) -> Option<Problem> {
         Flaw::NoBreakSpace => {
             ("this is a no-break space, which a shell takes for part of a word", "use an ordinary space")
         }
+        Flaw::BackslashEscape => (
+            "a backslash does not escape a quote in PowerShell, so it stays in the value",
+            "leave the backslashes out, or put the value in single quotes",
+        ),
         Flaw::CurlyQuotes => {
             ("these are typographic quotes, which a shell takes for part of the value", "use straight quotes")
         }
@@ -38,4 +42,10 @@ pub fn problem(flaw: Flaw, script: &Traced, span: &Span) -> Option<Problem> {
         replacement,
         ..Problem::new(Rule::BrokenCommand.finding(Field::Target, message).help(help), place)
     })
+}
+
+pub fn sixth_field(place: Place) -> Problem {
+    let message =
+        "this is a sixth field: cronie refuses the line, and Debian's cron takes the `*` for the command";
+    Problem::new(Rule::BrokenCommand.finding(Field::Target, message).help("keep five fields"), place)
 }

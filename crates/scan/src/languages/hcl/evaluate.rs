@@ -2,8 +2,13 @@
 
 use std::collections::HashMap;
 
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+use super::files::{self, Folder};
 use super::functions;
+use super::operators::{number, operate, truth, whole_number};
 use super::syntax::{Expr, File, For, Node};
+use super::types::{ordered, unified};
 use crate::text::limits::Budget;
 use crate::text::{Place, Quoting, Traced, Tree};
 
@@ -16,7 +21,11 @@ const MAX_BRANCHES: usize = 256;
 pub type Locals<'a> = HashMap<&'a str, (&'a File, &'a Expr)>;
 
 pub struct Evaluator<'a> {
-    budget: &'a Budget,
+    pub budget: &'a Budget,
+    /// `None` where no file may be read.
+    pub folder: Option<Folder<'a>>,
+    /// `path`, and each type of resource whose attributes are known.
+    globals: HashMap<&'a str, Tree>,
     variables: Tree,
     locals: &'a Locals<'a>,
     /// Each local's value, how deep its evaluation went, and whether that met a choice.
@@ -46,6 +55,8 @@ impl<'a> Evaluator<'a> {
         let (cache, bindings) = (HashMap::new(), Vec::new());
         Self {
             budget,
+            folder: None,
+            globals: HashMap::new(),
             variables,
             locals,
             cache,
@@ -59,12 +70,24 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// Gives a name its value. A local that has met it as unknown is worked out again.
+    pub fn define(&mut self, name: &'a str, value: Tree) {
+        self.globals.insert(name, value);
+        self.cache.clear();
+    }
+
     pub fn value(&mut self, file: &'a File, expr: &'a Expr) -> Tree {
         if !self.reach(self.depth + 1) {
             return Tree::Unknown;
         }
         self.depth += 1;
-        let value = self.compute(file, expr);
+        let value = match self.compute(file, expr) {
+            // Terraform composes accents in every string.
+            Tree::Text(text) if !text.is_ascii() && !is_nfc(&text) => {
+                text.becomes(text.nfc().collect::<String>()).into()
+            }
+            value => value,
+        };
         self.depth -= 1;
         if self.budget.spend(value.weight()) { value } else { Tree::Unknown }
     }
@@ -124,10 +147,12 @@ impl<'a> Evaluator<'a> {
             Node::Unknown(_) | Node::Spread(_) => Tree::Unknown,
             Node::Null => Tree::Null,
             Node::Verbatim => Traced::at(&file.source, expr.span(), Quoting::Quoted).into(),
-            Node::Atom => match file.text(expr).parse::<f64>() {
-                Ok(number) => Tree::atom(number, &place()),
-                Err(_) => Tree::atom(file.text(expr), &place()),
-            },
+            Node::Atom => {
+                let written = Tree::atom(file.text(expr), &place());
+                let as_number =
+                    || number(&written).map_or(Tree::Unknown, |number| Tree::atom(number, &place()));
+                if truth(&written).is_some() { written } else { as_number() }
+            }
             Node::Decoded(text) => (**text).clone().into(),
             Node::Template(parts) => match &parts[..] {
                 [only] => self.value(file, only),
@@ -136,21 +161,27 @@ impl<'a> Evaluator<'a> {
             },
             Node::List(items) => Tree::list(items.iter().map(|item| self.value(file, item))),
             Node::Object(entries) => Tree::map(self.object(file, entries.iter()), false),
-            Node::Variable => self.bound(file.text(expr)).unwrap_or_default(),
+            Node::Variable => self
+                .bound(file.text(expr))
+                .or_else(|| self.globals.get(file.text(expr)).cloned())
+                .unwrap_or_default(),
             Node::Traversal(parts) => self.traverse(file, parts),
             Node::Conditional(parts) => self.conditional(file, parts).unwrap_or_default(),
             Node::Call(arguments) => self.call(file, expr, arguments),
             Node::Not(inner) => {
-                self.value(file, inner).truth().map_or(Tree::Unknown, |holds| Tree::atom(!holds, &place()))
+                truth(&self.value(file, inner)).map_or(Tree::Unknown, |holds| Tree::atom(!holds, &place()))
             }
             Node::Chain(operands) => {
                 let first = self.value(file, &operands[0].1);
                 operands[1..].iter().fold(first, |left, (operator, right)| {
-                    operate(operator, &left, &self.value(file, right))
-                        .map_or(Tree::Unknown, |result| Tree::atom(result, &place()))
+                    operate(operator, &left, &self.value(file, right), &place()).unwrap_or_default()
                 })
             }
             Node::For(each) => self.for_each(file, each, &place()).unwrap_or_default(),
+            Node::Joined(list) => {
+                let parts = [Traced::derived("", Some(place())).into(), self.value(file, list)];
+                functions::call("join", &parts, &place(), self.budget).unwrap_or_default()
+            }
             Node::First(list) => match self.value(file, list) {
                 Tree::List(items) => items.first().cloned().unwrap_or(Tree::Null),
                 _ => Tree::Unknown,
@@ -158,18 +189,29 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn conditional(&mut self, file: &'a File, mut parts: &'a [Expr]) -> Option<Tree> {
-        while let [condition, value, rest @ ..] = parts {
-            if self
-                .value(file, condition)
-                .truth()
+    fn conditional(&mut self, file: &'a File, parts: &'a [Expr]) -> Option<Tree> {
+        let mut rest = parts;
+        while let [condition, _, later @ ..] = rest {
+            if truth(&self.value(file, condition))
                 .or_else(|| Some(self.choose(file.text(condition), 2)? == 0))?
             {
-                return Some(self.value(file, value));
+                rest = &rest[1..];
+                break;
             }
-            parts = rest;
+            rest = later;
         }
-        Some(self.value(file, parts.first()?))
+        let chosen = rest.first()?;
+        let value = self.value(file, chosen);
+        if matches!(value, Tree::Text(_) | Tree::Null | Tree::Unknown) {
+            return Some(value);
+        }
+        // The branches that are not taken still have a say in the type.
+        let outer = (self.choices.take(), self.met_choice, self.failed);
+        let others =
+            parts.iter().skip(1).step_by(2).chain(parts.last()).filter(|other| !std::ptr::eq(*other, chosen));
+        let others: Vec<Tree> = others.map(|other| self.value(file, other)).collect();
+        (self.choices, self.met_choice, self.failed) = outer;
+        Some(unified(&value, others.iter().chain([&value]), self.budget))
     }
 
     fn bound(&self, name: &str) -> Option<Tree> {
@@ -214,6 +256,7 @@ impl<'a> Evaluator<'a> {
         };
         for step in steps {
             let key = self.value(file, step);
+            let index = whole_number(&key).and_then(|index| usize::try_from(index).ok());
             let Some(key) = key.known() else {
                 let among = value.entries().len() + value.items().len() + usize::from(!value.is_closed());
                 let entry =
@@ -222,7 +265,7 @@ impl<'a> Evaluator<'a> {
                 continue;
             };
             let next = match &value {
-                Tree::List(items) => key.parse().ok().and_then(|index: usize| items.get(index)),
+                Tree::List(items) => index.and_then(|index| items.get(index)),
                 Tree::Map(map) if map.open || value.has(key) => Some(value.get(key)),
                 Tree::Unknown => return Tree::Unknown,
                 _ => None,
@@ -243,6 +286,10 @@ impl<'a> Evaluator<'a> {
                 let value = self.value(file, argument);
                 (!self.failed).then_some(value)
             });
+            // What is only partly known may yet fail.
+            let first = first.map(|value| {
+                if value.text().is_some_and(|text| !text.is_known()) { Tree::Unknown } else { value }
+            });
             self.failed = outer || first.is_none();
             return first.unwrap_or_default();
         }
@@ -256,7 +303,11 @@ impl<'a> Evaluator<'a> {
             };
             values.extend(items.iter().cloned());
         }
-        functions::call(name, &values, &place, self.budget).unwrap_or_default()
+        let result = match self.folder {
+            Some(folder) if name.contains("file") => files::call(name, &values, folder, &place, self.budget),
+            _ => functions::call(name, &values, &place, self.budget),
+        };
+        result.unwrap_or_default()
     }
 
     fn for_each(&mut self, file: &'a File, each: &'a For, place: &Place) -> Option<Tree> {
@@ -271,7 +322,7 @@ impl<'a> Evaluator<'a> {
                 self.bindings.push((&each.value_name, value));
             }
             let wanted =
-                each.condition.as_ref().map_or(Some(true), |condition| self.value(file, condition).truth());
+                each.condition.as_ref().map_or(Some(true), |condition| truth(&self.value(file, condition)));
             open |= wanted.is_none();
             match &each.key {
                 _ if wanted == Some(false) => {}
@@ -280,17 +331,23 @@ impl<'a> Evaluator<'a> {
             }
             self.bindings.truncate(outer);
         }
-        if each.key.is_some() { Some(Tree::map(entries, open)) } else { (!open).then(|| Tree::list(items)) }
+        let is_in_order = ordered(&collection).is_some() || collection.items().is_empty();
+        if each.key.is_some() {
+            Some(Tree::map(entries, open))
+        } else {
+            (!open && is_in_order).then(|| Tree::list(items))
+        }
     }
 }
 
-/// A map's keys and values, or a list's indexes and items.
+/// A map's keys and values, a list's indexes and items, or each member of a set twice.
 pub fn pairs(collection: &Tree, place: &Place, budget: &Budget) -> Option<Vec<(Tree, Tree)>> {
     match collection {
         _ if !budget.spend(functions::size(collection)) => None,
         Tree::Map(map) => {
             Some(map.entries().iter().map(|(key, value)| (key.clone().into(), value.clone())).collect())
         }
+        Tree::Set(items) => Some(items.iter().map(|item| (item.clone(), item.clone())).collect()),
         Tree::List(items) => Some(
             items.iter().enumerate().map(|(index, item)| (Tree::atom(index, place), item.clone())).collect(),
         ),
@@ -301,37 +358,4 @@ pub fn pairs(collection: &Tree, place: &Place, budget: &Budget) -> Option<Vec<(T
 pub fn key_and_value(key: Tree, value: Tree, place: &Place) -> Tree {
     let name = |name: &str| Traced::derived(name, Some(place.clone()));
     Tree::map(vec![(name("key"), key), (name("value"), value)], false)
-}
-
-fn operate(operator: &str, left: &Tree, right: &Tree) -> Option<String> {
-    let numbers = || left.number().zip(right.number());
-    let holds = match operator {
-        "==" => equal(left, right)?,
-        "!=" => !equal(left, right)?,
-        "&&" | "||" => {
-            let decisive = operator == "||";
-            let sides = [left.truth(), right.truth()];
-            if sides.contains(&Some(decisive)) { decisive } else { sides[0].and(sides[1])? }
-        }
-        "<" => numbers().map(|(a, b)| a < b)?,
-        "<=" => numbers().map(|(a, b)| a <= b)?,
-        ">" => numbers().map(|(a, b)| a > b)?,
-        ">=" => numbers().map(|(a, b)| a >= b)?,
-        "+" => return numbers().map(|(a, b)| (a + b).to_string()),
-        "-" => return numbers().map(|(a, b)| (a - b).to_string()),
-        "*" => return numbers().map(|(a, b)| (a * b).to_string()),
-        "/" => return numbers().filter(|(_, b)| *b != 0.0).map(|(a, b)| (a / b).to_string()),
-        _ => return numbers().filter(|(_, b)| *b != 0.0).map(|(a, b)| (a % b).to_string()),
-    };
-    Some(holds.to_string())
-}
-
-pub fn equal(left: &Tree, right: &Tree) -> Option<bool> {
-    match (left, right) {
-        (Tree::Unknown, _) | (_, Tree::Unknown) => None,
-        (Tree::Null, other) | (other, Tree::Null) => Some(other.is_null()),
-        // `1` and `"1"` differ, unless a type that cannot be seen converts one of them.
-        (Tree::Atom(a), Tree::Text(b)) | (Tree::Text(a), Tree::Atom(b)) if a.as_str() == b.as_str() => None,
-        _ => Some(left.known()? == right.known()?),
-    }
 }

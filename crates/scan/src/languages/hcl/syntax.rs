@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use cronvoy_core::schedule::Span;
 
-use super::JOB_RESOURCES;
+use super::{JOB_RESOURCES, NAMED_RESOURCES};
 use crate::text::{Source, Traced};
 
 pub struct Expr {
@@ -39,6 +39,8 @@ pub enum Node {
     /// Operands of one precedence. The operator of the first means nothing.
     Chain(Box<[(&'static str, Expr)]>),
     For(Box<For>),
+    /// The items of a list as one text, as with `%{ for }`.
+    Joined(Box<Expr>),
     /// The first item of a list, as with a `dynamic` block that may appear once.
     First(Box<Expr>),
 }
@@ -73,7 +75,7 @@ impl Expr {
             | Node::Conditional(parts)
             | Node::Call(parts) => parts.iter().collect(),
             Node::Object(entries) => entries.iter().flat_map(|(key, value)| [key, value]).collect(),
-            Node::Spread(inner) | Node::Not(inner) | Node::First(inner) => vec![inner],
+            Node::Spread(inner) | Node::Not(inner) | Node::Joined(inner) | Node::First(inner) => vec![inner],
             Node::Chain(operands) => operands.iter().map(|(_, operand)| operand).collect(),
             Node::For(each) => {
                 [&each.collection, &each.value].into_iter().chain(&each.key).chain(&each.condition).collect()
@@ -83,7 +85,7 @@ impl Expr {
 }
 
 pub struct Block {
-    /// `variable`, `locals`, `module`, `provider`, a job's resource type, or else empty.
+    /// `variable`, `locals`, `module`, `provider`, the type of a job or of a resource that one may name, or else empty.
     pub kind: &'static str,
     pub name: String,
     pub header: Span,
@@ -93,7 +95,9 @@ pub struct Block {
 impl Block {
     pub fn new(word: &str, labels: &[&str], header: Span, body: Entries) -> Self {
         let kind = match (word, labels) {
-            ("resource", [kind, _]) => JOB_RESOURCES.into_iter().find(|known| known == kind),
+            ("resource", [kind, _]) => {
+                JOB_RESOURCES.into_iter().chain(NAMED_RESOURCES).find(|known| known == kind)
+            }
             _ => ["variable", "locals", "module", "provider"].into_iter().find(|known| *known == word),
         };
         Self {

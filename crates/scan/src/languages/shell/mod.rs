@@ -1,6 +1,7 @@
 //! The syntax of sh, bash and zsh, and a little of PowerShell.
 
 pub mod parser;
+pub mod powershell;
 pub mod syntax;
 mod words;
 

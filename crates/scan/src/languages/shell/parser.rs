@@ -368,7 +368,10 @@ impl<'a> Parser<'a> {
             if self.redirection(&mut command) || !command.words.is_empty() && self.stranded_flags(&command) {
                 continue;
             }
-            let word = self.word();
+            let word = match self.dialect {
+                Dialect::PowerShell => self.powershell_word(command.words.len() > 1),
+                _ => self.word(),
+            };
             if word.span.is_empty() {
                 break;
             }
@@ -419,6 +422,6 @@ impl<'a> Parser<'a> {
 
     fn operand(&mut self) -> Word {
         self.skip_spaces();
-        self.word()
+        if self.dialect == Dialect::PowerShell { self.powershell_word(true) } else { self.word() }
     }
 }

@@ -54,6 +54,8 @@ pub enum Flaw {
     SpaceAfterBackslash,
     /// A line of flags that nothing joins to the line before.
     MissingBackslash,
+    /// `\"` in PowerShell.
+    BackslashEscape,
     CurlyQuotes,
     NoBreakSpace,
 }

@@ -3,7 +3,7 @@
 use cronvoy_core::schedule::Span;
 
 use super::parser::Parser;
-use super::syntax::{Dialect, Flaw, Operator, Parameter, Part, PartKind, Word};
+use super::syntax::{Flaw, Operator, Parameter, Part, PartKind, Word};
 
 const OPERATORS: [(&str, Operator); 12] = [
     (":-", Operator::Default),
@@ -21,7 +21,7 @@ const OPERATORS: [(&str, Operator); 12] = [
 ];
 
 impl Word {
-    fn add(&mut self, span: Span, quoted: bool, kind: PartKind) {
+    pub(super) fn add(&mut self, span: Span, quoted: bool, kind: PartKind) {
         match (self.parts.last_mut(), &kind) {
             (Some(last @ Part { kind: PartKind::Literal, .. }), PartKind::Literal)
                 if last.span.end == span.start && last.quoted == quoted =>
@@ -71,9 +71,7 @@ impl Parser<'_> {
                 self.double_quoted(&mut word, '"');
             } else if let Some(close) = self.curly_quote(&word) {
                 self.double_quoted(&mut word, close);
-                if self.dialect != Dialect::PowerShell {
-                    self.flaws.push((Flaw::CurlyQuotes, start..self.at));
-                }
+                self.flaws.push((Flaw::CurlyQuotes, start..self.at));
             } else if !quoted && self.rest().starts_with("$'") {
                 self.ansi_quoted(&mut word);
             } else {
@@ -152,7 +150,7 @@ impl Parser<'_> {
         }
     }
 
-    fn unclosed(&mut self, word: &mut Word, open: usize) {
+    pub(super) fn unclosed(&mut self, word: &mut Word, open: usize) {
         self.unclosed_quote.get_or_insert(open);
         self.at = self.script.len();
         word.add(open..self.at, false, PartKind::Unknown);
@@ -167,8 +165,8 @@ impl Parser<'_> {
         let Some(c) = self.peek() else { return };
         self.advance();
         let kind = match c {
-            _ if c == self.escape() => match self.peek() {
-                Some(next) if !quoted || c == '`' || "$`\"\\".contains(next) => {
+            '\\' => match self.peek() {
+                Some(next) if !quoted || "$`\"\\".contains(next) => {
                     self.advance();
                     return word.add(start + 1..self.at, true, PartKind::Literal);
                 }
@@ -198,19 +196,14 @@ impl Parser<'_> {
             if name.is_empty() {
                 return PartKind::Literal;
             }
-            // PowerShell's `$job.Schedule` and `$jobs[0]`.
-            if self.dialect == Dialect::PowerShell && !quoted && self.rest().starts_with(['.', '[']) {
-                return PartKind::Unknown;
-            }
+
             PartKind::Parameter(Box::new(Parameter { name, subscript: None, keys: false, operation: None }))
         }
     }
 
     fn parameter_name(&mut self, braced: bool) -> Span {
         let start = self.at;
-        if self.dialect == Dialect::PowerShell {
-            self.eat("env:");
-        }
+
         let rest = self.rest();
         self.at += match rest.bytes().next() {
             Some(b'0'..=b'9') if !braced => 1,

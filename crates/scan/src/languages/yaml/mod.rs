@@ -43,10 +43,12 @@ struct Open {
     start: usize,
 }
 
-/// Calls `visit` with each document, and returns the places of the values that an alias repeats.
+/// Calls `visit` with each document, and returns the places of the values that an alias repeats. `plain` says what
+/// a value without quotes stands for.
 pub fn documents(
     text: &Traced,
     template: Template,
+    plain: fn(Traced) -> Tree,
     budget: &Budget,
     mut visit: impl FnMut(Tree),
 ) -> Result<Vec<Place>, Error> {
@@ -103,7 +105,7 @@ pub fn documents(
             }
             Event::Scalar(_, _, anchor, Some(tag)) if !tag.is_yaml_core_schema() => (Tree::Unknown, anchor),
             Event::Scalar(value, style, anchor, _) => {
-                (scalar(text, start..offsets.of(span.end.index()).max(start), &value, style), anchor)
+                (scalar(text, start..offsets.of(span.end.index()).max(start), &value, style, plain), anchor)
             }
             _ => continue,
         };
@@ -128,11 +130,17 @@ pub fn documents(
     Ok(aliased)
 }
 
-fn scalar(text: &Traced, span: std::ops::Range<usize>, value: &str, style: ScalarStyle) -> Tree {
+fn scalar(
+    text: &Traced,
+    span: std::ops::Range<usize>,
+    value: &str,
+    style: ScalarStyle,
+    plain: fn(Traced) -> Tree,
+) -> Tree {
     let inside_quotes = text.floor_char_boundary(span.start + 1).min(span.end)..span.end;
     match style {
         ScalarStyle::Plain if matches!(value, "" | "~" | "null") => Tree::Null,
-        ScalarStyle::Plain => text.decoded(span, value, false).within(Quoting::Plain).into(),
+        ScalarStyle::Plain => plain(text.decoded(span, value, false).within(Quoting::Plain)),
         ScalarStyle::Literal | ScalarStyle::Folded => {
             let header = text[span.clone()].find('\n').map_or(0, |end| end + 1);
             text.decoded(span.start + header..span.end, value, false).into()
@@ -153,7 +161,7 @@ fn mapping(children: Vec<Tree>, template: Template) -> Tree {
             Tree::Text(key) if key.as_str() == "<<" => {
                 merged.extend(value.items().iter().rev().chain([&value]).flat_map(Tree::entries).cloned());
             }
-            Tree::Text(key) => own.push((key, value)),
+            Tree::Text(key) | Tree::Atom(key) => own.push((key, value)),
             _ => open = true,
         }
     }

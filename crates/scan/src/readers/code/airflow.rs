@@ -80,7 +80,7 @@ fn first_of<'a>(arguments: &'a Tree, [first, second]: [&str; 2]) -> &'a Tree {
 
 /// A DAG runs in the zone of its start date.
 fn start_zone(arguments: &Tree) -> &Tree {
-    let owner = if arguments.has("start_date") { arguments } else { arguments.get("default_args") };
+    let owner = if arguments.get("start_date").is_null() { arguments.get("default_args") } else { arguments };
     let start = owner.get("start_date");
     match start.get(CALLEE).known() {
         Some("datetime" | "today" | "now" | "days_ago")

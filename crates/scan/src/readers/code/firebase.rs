@@ -5,8 +5,8 @@ use std::time::Duration;
 use cronvoy_core::job::{Field, Target, Value};
 use cronvoy_core::schedule::Service;
 
-use crate::jobs::Scan;
 use crate::jobs::partial::PartialJob;
+use crate::jobs::{Scan, problems};
 use crate::languages::program::{CALLEE, Call, Program, member_name};
 use crate::text::{Traced, Tree};
 
@@ -127,10 +127,26 @@ fn first_generation(program: &Program, call: &Call, imports_sdk: bool, scan: &mu
     partial.read(Field::TimeZone, chain.get("timeZone"));
     for (field, .., key) in RETRIES {
         let value = chain.get("retryConfig").get(key);
-        partial.read(field, if key.ends_with("Duration") { value } else { number(value) });
+        if key.ends_with("Duration") {
+            read_duration(field, value, &mut partial)
+        } else {
+            partial.read(field, number(value))
+        }
     }
     finish(inherited("region"), program, call, partial);
     Some(())
+}
+
+/// Firebase drops a duration's last character, whatever that is, and takes the rest for seconds.
+fn read_duration(field: Field, value: &Tree, partial: &mut PartialJob) {
+    let Some(written) = value.text().filter(|text| text.is_known() && !text.is_empty()) else {
+        return partial.read(field, value);
+    };
+    let seconds = Tree::from(written.slice(0..written.floor_char_boundary(written.len() - 1)));
+    partial.read_seconds(field, &seconds);
+    if let (false, Some(place)) = (written.ends_with('s') && seconds.number().is_some(), written.place()) {
+        partial.report(problems::bad_value::firebase_duration(field, place, written, seconds.number()));
+    }
 }
 
 /// Code has ways to write a number that only its own language reads.

@@ -40,10 +40,12 @@ pub fn read(source: &Arc<Source>, language: Language, budget: &Budget, scan: &mu
 
 /// The name in `"X"`, `ZoneInfo("X")` or `pendulum.timezone("X")`.
 fn zone_name(zone: &Tree) -> &Tree {
-    match zone.get(CALLEE).known() {
+    let name = match zone.get(CALLEE).known() {
         Some("Timezone" | "ZoneInfo" | "timezone" | "gettz") if matches!(zone.get("0"), Tree::Text(_)) => {
             zone.get("0")
         }
         _ => zone,
-    }
+    };
+    // To pendulum, `local` is the machine's zone and a number is an offset.
+    if name.known() == Some("local") || matches!(name, Tree::Atom(_)) { &Tree::Unknown } else { name }
 }

@@ -119,11 +119,22 @@ impl Shell<'_, '_> {
         let Some((target, value)) = line.split_once('=') else { return false };
         let name = target.rsplit(']').next().and_then(|name| name.trim().strip_prefix('$'));
         let Some(name) = name.filter(|name| is_name(name.trim_start_matches("env:"))) else { return false };
+        // A comma may end a parameter, or go on to an array's next item.
+        let after = script[last.span.end..].trim_start();
+        let ends_there =
+            !after.starts_with(['|', ',']) && (!value.ends_with(',') || after.starts_with(['$', '[', '#']));
+        let is_text = target.rsplit('[').next().is_some_and(|kind| {
+            kind.split_once(']')
+                .is_none_or(|(kind, _)| kind.ends_with(')') || kind.eq_ignore_ascii_case("string"))
+        });
         let value = Rc::new(script.part(value.trim().trim_end_matches(',')));
         let mut binding = Binding::Unknown;
         match Parser::new(&value, self.dialect, self.script.budget).next() {
             Some(Statement::Command(command))
-                if command.words.len() == 1 && value.starts_with(['"', '\'']) =>
+                if command.words.len() == 1
+                    && value.starts_with(['"', '\'', '@', '“', '‘'])
+                    && ends_there
+                    && is_text =>
             {
                 binding = Binding::scalar(self.joined(&value, &command.words[0]));
             }

@@ -7,6 +7,7 @@ use super::variables::{Array, Binding};
 use crate::jobs::Scan;
 use crate::languages::shell::is_name;
 use crate::languages::shell::parser::Parser;
+use crate::languages::shell::powershell::unfollowed_variables;
 use crate::languages::shell::syntax::{Command, Dialect, Statement, Word};
 use crate::readers::branching::Branching;
 use crate::readers::clients;
@@ -56,6 +57,8 @@ pub struct Shell<'a, 's> {
     pub(super) tests: usize,
     /// Inside a `for` loop: whether a `continue` or a `break` may have come before this point.
     pub(super) may_have_skipped: Option<bool>,
+    /// PowerShell's variables that are set in ways that are not followed.
+    pub(super) unfollowed: HashSet<String>,
     environment: Environment<'a>,
     functions: BTreeMap<String, Function>,
     ending: Option<Ending>,
@@ -80,6 +83,7 @@ impl<'a, 's> Shell<'a, 's> {
             undecided: Vec::new(),
             tests: 0,
             may_have_skipped: None,
+            unfollowed: HashSet::new(),
             environment,
             functions: BTreeMap::new(),
             ending: None,
@@ -89,6 +93,9 @@ impl<'a, 's> Shell<'a, 's> {
     }
 
     pub fn run_script(&mut self, text: Traced) {
+        if self.dialect == Dialect::PowerShell {
+            self.unfollowed.extend(unfollowed_variables(&text));
+        }
         let text = Rc::new(text);
         let mut parser = Parser::new(&text, self.dialect, self.script.budget);
         for statement in parser.by_ref() {
@@ -135,6 +142,9 @@ impl<'a, 's> Shell<'a, 's> {
         }
         if let Ok(position) = name.parse::<usize>() {
             return arguments?.get(position.checked_sub(1)?).cloned().map(Binding::scalar);
+        }
+        if self.unfollowed.contains(name) {
+            return Some(Binding::Unknown);
         }
         let inherited = || match self.dialect {
             Dialect::PowerShell => {

@@ -10,6 +10,8 @@ use crate::languages::hcl::{JOB_RESOURCES, is_variables_file};
 pub struct Outline {
     pub path: PathBuf,
     has_jobs: bool,
+    /// It calls `file` or one of its like.
+    pub reads_files: bool,
     /// The folders of the local modules that it calls.
     pub calls: Vec<PathBuf>,
 }
@@ -17,7 +19,7 @@ pub struct Outline {
 impl Outline {
     /// For a file that cannot be read, and so may hold anything.
     pub fn unread(path: PathBuf) -> Self {
-        Self { path, has_jobs: true, calls: Vec::new() }
+        Self { path, has_jobs: true, reads_files: false, calls: Vec::new() }
     }
     /// `path` must be absolute, so that `../` can be followed.
     pub fn new(path: PathBuf, bytes: &[u8]) -> Self {
@@ -31,7 +33,8 @@ impl Outline {
             let value = value.trim_ascii_start().strip_prefix(b"\"")?;
             module_folder(&path, str::from_utf8(&value[..memchr::memchr(b'"', value)?]).ok()?)
         });
-        Self { calls: sources.collect(), path, has_jobs }
+        let reads_files = ["file(", "filebase64("].into_iter().any(|call| find(call).next().is_some());
+        Self { calls: sources.collect(), path, has_jobs, reads_files }
     }
 }
 

@@ -3,6 +3,7 @@
 mod layout;
 mod module;
 mod providers;
+mod references;
 mod uses;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -15,6 +16,8 @@ use module::{Instance, Module, Walk};
 
 use crate::jobs::{Fate, PlacedJob, Scan};
 use crate::languages::hcl::evaluate::{Evaluator, Locals};
+pub use crate::languages::hcl::files::Files;
+use crate::languages::hcl::files::Folder;
 pub use crate::languages::hcl::is_variables_file;
 use crate::languages::hcl::parser::Refusal;
 use crate::languages::hcl::syntax::File;
@@ -30,7 +33,8 @@ pub fn loads_by_itself(path: &Path) -> bool {
 
 /// Terraform merges such a file's blocks into those of the same name.
 fn is_override(path: &Path) -> bool {
-    file_name(path).split('.').next().is_some_and(|stem| stem == "override" || stem.ends_with("_override"))
+    let stem = file_name(path).trim_end_matches(".json").rsplit_once('.').map_or("", |(stem, _)| stem);
+    stem == "override" || stem.ends_with("_override")
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -64,7 +68,13 @@ struct Variables {
 
 /// Reads the files of one `Group`. With `chosen` variable files there is one environment; without,
 /// each file that Terraform would not load by itself is one.
-pub fn read(sources: &[Arc<Source>], chosen: &[Arc<Source>], finds_uses: bool, scan: &mut Scan) {
+pub fn read(
+    sources: &[Arc<Source>],
+    chosen: &[Arc<Source>],
+    data_files: Option<&dyn Files>,
+    finds_uses: bool,
+    scan: &mut Scan,
+) {
     let budget = Budget::new(sources.iter().chain(chosen).map(|source| source.text.len()).sum());
     let (variable_files, module_files): (Vec<_>, Vec<_>) =
         sources.iter().partition(|source| is_variables_file(&source.path));
@@ -98,6 +108,7 @@ pub fn read(sources: &[Arc<Source>], chosen: &[Arc<Source>], finds_uses: bool, s
             let source = environment.map(|file| Arc::clone(&file.source));
             let mut walk = Walk {
                 modules: &modules,
+                folder: data_files.map(|files| Folder { root, files }),
                 budget: &budget,
                 scan: &mut scan,
                 stack: Vec::new(),

@@ -9,11 +9,14 @@ use cronvoy_core::schedule::Service;
 
 use super::providers::Providers;
 use super::uses::Uses;
-use super::{is_override, module_folder};
+use super::{is_override, module_folder, references};
 use crate::jobs::{Fate, Scan};
 use crate::languages::hcl::evaluate::{Evaluator, Locals, key_and_value, pairs};
+use crate::languages::hcl::files::Folder;
+use crate::languages::hcl::operators::{truth, whole_number};
 use crate::languages::hcl::syntax::{Block, Expr, File, Node};
-use crate::languages::hcl::{JOB_RESOURCES, functions};
+use crate::languages::hcl::types::conform;
+use crate::languages::hcl::{JOB_RESOURCES, NAMED_RESOURCES};
 use crate::readers::resource;
 use crate::readers::resource::Style;
 use crate::text::limits::{Budget, JOB_WEIGHT};
@@ -34,9 +37,7 @@ impl<'a> Module<'a> {
                 "locals" => self
                     .locals
                     .extend(block.body.iter().map(|(name, value)| (file.text(name), (file, value)))),
-                kind if is_override(&file.source.path)
-                    && (kind == "module" || JOB_RESOURCES.contains(&kind)) =>
-                {
+                kind if is_override(&file.source.path) && !matches!(kind, "provider" | "") => {
                     self.overrides.entry((kind, &block.name)).or_default().push((file, block))
                 }
                 _ => self.blocks.push((file, block)),
@@ -57,17 +58,15 @@ impl<'a> Module<'a> {
     /// Each `module` block with the folder that it names.
     pub fn calls(&self) -> impl Iterator<Item = (&'a File, &'a Block, PathBuf)> {
         self.of_kind("module").filter_map(|(file, block)| {
-            Some((
-                file,
-                block,
-                module_folder(&file.source.path, file.text(file.attribute(block, "source")?))?,
-            ))
+            let (in_file, source) = attribute(&self.layers(file, block), "source")?;
+            Some((file, block, module_folder(&file.source.path, in_file.text(source))?))
         })
     }
 }
 
 pub struct Walk<'a> {
     pub modules: &'a BTreeMap<&'a Path, Module<'a>>,
+    pub folder: Option<Folder<'a>>,
     pub budget: &'a Budget,
     pub scan: &'a mut Scan,
     /// The modules being instantiated, outermost first.
@@ -98,11 +97,19 @@ impl<'a> Walk<'a> {
         }
         self.stack.push(folder);
         let mut evaluator = Evaluator::new(self.budget, self.variables(module, inputs), &module.locals);
+        evaluator.folder = self.folder;
+        evaluator.define("path", self.paths(folder, module));
         let mut instance = instance.clone();
-        module
-            .of_kind("provider")
-            .for_each(|(file, block)| instance.providers.configure(file, block, &mut evaluator));
+        instance.providers.configure(module.of_kind("provider"), &mut evaluator);
         let instance = &instance;
+        for kind in NAMED_RESOURCES.into_iter().filter(|kind| module.of_kind(kind).next().is_some()) {
+            let resources = module.of_kind(kind).map(|(file, block)| {
+                let name = Traced::derived(&block.name, Some(Place::new(&file.source, block.header.clone())));
+                (name, self.named_resource(&mut evaluator, &module.layers(file, block), instance))
+            });
+            let resources = Tree::map(resources.collect(), true);
+            evaluator.define(kind, resources);
+        }
         let mut jobs: Vec<_> =
             module.blocks.iter().filter(|(_, block)| JOB_RESOURCES.contains(&block.kind)).collect();
         if self.finds_uses {
@@ -120,7 +127,7 @@ impl<'a> Walk<'a> {
         {
             let layers = module.layers(file, block);
             self.each_instance(&mut evaluator, &layers, instance, |walk, evaluator, instance| {
-                let inputs = Tree::map(settings(evaluator, &layers), false);
+                let inputs = Tree::map(settings(evaluator, &layers, is_argument), false);
                 walk.instantiate(
                     &callee,
                     &inputs,
@@ -129,6 +136,52 @@ impl<'a> Walk<'a> {
             });
         }
         self.stack.pop();
+    }
+
+    /// `path.module` and `path.root`, which lead from the root module.
+    fn paths(&self, folder: &Path, module: &Module) -> Tree {
+        let root = self.stack[0];
+        let shared = root.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+        let up = root.components().skip(shared).map(|_| "..".into());
+        let steps: Vec<_> = up.chain(folder.iter().skip(shared).map(|step| step.to_string_lossy())).collect();
+        let own = if steps.is_empty() { ".".into() } else { steps.join("/") };
+        let place = module.blocks.first().map(|(file, block)| Place::new(&file.source, block.header.clone()));
+        let text = |text: &str| Traced::derived(text, place.clone());
+        Tree::map(vec![(text("module"), text(&own).into()), (text("root"), text(".").into())], true)
+    }
+
+    /// What a reference to a resource gives: its attributes, or those of each of its instances.
+    fn named_resource(
+        &mut self,
+        evaluator: &mut Evaluator<'a>,
+        layers: &Layers<'a>,
+        parent: &Instance,
+    ) -> Tree {
+        let (file, block) = layers[0];
+        let (place, mut instances, mut is_known) =
+            (Place::new(&file.source, block.header.clone()), Vec::new(), true);
+        let alone = Instance { providers: parent.providers.clone(), ..Instance::default() };
+        self.each_instance(evaluator, layers, &alone, |_, evaluator, instance| {
+            is_known &= !instance.conditional;
+            let mut arguments =
+                settings(evaluator, layers, |key| references::NAMING_ARGUMENTS.contains(&key));
+            instance.providers.supply(file, block, &mut arguments);
+            let key = evaluator
+                .bindings
+                .first()
+                .map_or(&Tree::Null, |(_, each)| each.get("key"))
+                .text_or_hole(None);
+            instances.extend(
+                (!instance.inactive).then(|| (key, references::attributes(block.kind, arguments, &place))),
+            );
+        });
+        evaluator.bindings.clear();
+        match (attribute(layers, "for_each"), attribute(layers, "count")) {
+            (Some(_), _) => Tree::map(instances, !is_known),
+            (_, Some(_)) if is_known => Tree::list(instances.into_iter().map(|(_, attributes)| attributes)),
+            (None, None) => instances.pop().unwrap_or_default().1,
+            _ => Tree::Unknown,
+        }
     }
 
     fn find_uses(&mut self, module: &'a Module<'a>, evaluator: &mut Evaluator<'a>) {
@@ -147,12 +200,15 @@ impl<'a> Walk<'a> {
         let mut constants = Evaluator::new(self.budget, Tree::Unknown, &no_locals);
         let mut variables = Vec::new();
         for (file, block) in module.of_kind("variable") {
-            let mut attribute = |name| file.attribute(block, name).map(|expr| constants.value(file, expr));
+            let layers = module.layers(file, block);
+            let kind = attribute(&layers, "type");
+            let mut attribute =
+                |name| attribute(&layers, name).map(|(file, expr)| constants.value(file, expr));
             let given = inputs.get(&block.name);
-            let refuses_null = attribute("nullable").and_then(|nullable| nullable.truth()) == Some(false);
+            let refuses_null = attribute("nullable").and_then(|nullable| truth(&nullable)) == Some(false);
             let value = match given {
                 // A job's settings are shown in logs.
-                _ if attribute("sensitive").and_then(|sensitive| sensitive.truth()) == Some(true) => {
+                _ if attribute("sensitive").and_then(|sensitive| truth(&sensitive)) == Some(true) => {
                     Tree::Unknown
                 }
                 Tree::Null if refuses_null || !inputs.has(&block.name) => {
@@ -160,8 +216,12 @@ impl<'a> Walk<'a> {
                 }
                 _ => given.clone(),
             };
-            let value = match file.attribute(block, "type") {
-                Some(kind) => conform(value, kind, file, &mut constants, self.budget),
+            // An override's new type converts a default that the old one has converted already.
+            let is_retyped =
+                layers.iter().filter(|(file, block)| file.attribute(block, "type").is_some()).count() > 1;
+            let value = match kind {
+                Some(_) if is_retyped && !inputs.has(&block.name) => Tree::Unknown,
+                Some((file, kind)) => conform(&value, kind, file, &mut constants),
                 None => value,
             };
             variables.push((
@@ -213,19 +273,19 @@ impl<'a> Walk<'a> {
                 run(evaluator, None, "", collection.is_closed());
             }
             for (key, value) in instances {
-                // A variable of type `set(string)` arrives as a list.
+                // Terraform refuses a list here, but its jobs are still worth a check.
                 let key = if matches!(collection, Tree::List(_)) { value.clone() } else { key };
                 let suffix = key.known().map(|key| format!("[{key:?}]")).unwrap_or_default();
                 run(evaluator, Some(("each", key_and_value(key, value, &place))), &suffix, false);
             }
         } else {
-            let count =
-                attribute(layers, "count").and_then(|(file, expr)| evaluator.value(file, expr).number());
-            let Some(count) = count.filter(|count| *count >= 1.0) else {
+            let count = attribute(layers, "count")
+                .and_then(|(file, expr)| whole_number(&evaluator.value(file, expr)));
+            let Some(count) = count.filter(|count| *count >= 1) else {
                 run(evaluator, None, "", count.is_some());
                 return;
             };
-            for index in 0..count as usize {
+            for index in 0..count {
                 let entry = (Traced::derived("index", Some(place.clone())), Tree::atom(index, &place));
                 if !run(
                     evaluator,
@@ -241,7 +301,7 @@ impl<'a> Walk<'a> {
 
     fn resource(&mut self, evaluator: &mut Evaluator<'a>, layers: &Layers<'a>, instance: &Instance) {
         let ((file, block), written) = (layers[0], attribute(layers, "schedule"));
-        let mut entries = settings(evaluator, layers);
+        let mut entries = settings(evaluator, layers, is_argument);
         instance.providers.supply(file, block, &mut entries);
         let Some(index) = entries.iter().rposition(|(key, _)| key.as_str() == "schedule") else {
             return self.job(entries, file, block, instance);
@@ -314,51 +374,18 @@ fn attribute<'a>(layers: &Layers<'a>, name: &str) -> Option<(&'a File, &'a Expr)
     layers.iter().rev().find_map(|&(file, block)| Some((file, file.attribute(block, name)?)))
 }
 
-/// Of two with one key, the later counts.
-fn settings<'a>(evaluator: &mut Evaluator<'a>, layers: &Layers<'a>) -> Vec<(Traced, Tree)> {
-    let meta = ["for_each", "count", "depends_on", "lifecycle", "provider", "providers", "source"];
-    let own = |&(file, block): &(&'a File, &'a Block)| {
-        evaluator.object(file, block.body.iter().filter(|(key, _)| !meta.contains(&file.text(key))))
-    };
-    layers.iter().flat_map(own).collect()
+fn is_argument(key: &str) -> bool {
+    !["for_each", "count", "depends_on", "lifecycle", "provider", "providers", "source"].contains(&key)
 }
 
-/// Gives a value its declared type, which fills in the defaults of `optional(…)` attributes.
-fn conform<'a>(
-    value: Tree,
-    kind: &'a Expr,
-    file: &'a File,
-    constants: &mut Evaluator<'a>,
-    budget: &Budget,
-) -> Tree {
-    let arguments = match (&kind.kind, file.name(kind), &value) {
-        (Node::Variable, "string", Tree::Atom(text)) => return text.clone().into(),
-        (Node::Variable, "number" | "bool", Tree::Text(text)) => return Tree::Atom(text.clone()),
-        (Node::Call(arguments), ..) if !arguments.is_empty() && budget.spend(functions::size(&value)) => {
-            arguments
-        }
-        _ => return value,
+/// Of two with one key, the later counts.
+fn settings<'a>(
+    evaluator: &mut Evaluator<'a>,
+    layers: &Layers<'a>,
+    is_wanted: fn(&str) -> bool,
+) -> Vec<(Traced, Tree)> {
+    let own = |&(file, block): &(&'a File, &'a Block)| {
+        evaluator.object(file, block.body.iter().filter(|(key, _)| is_wanted(file.text(key))))
     };
-    let mut inner = |value: &Tree| conform(value.clone(), &arguments[0], file, constants, budget);
-    match (file.name(kind), &value, &arguments[0].kind) {
-        ("optional", Tree::Null, _) if arguments.len() > 1 => {
-            let default = constants.value(file, &arguments[1]);
-            conform(default, &arguments[0], file, constants, budget)
-        }
-        ("optional", ..) => inner(&value),
-        ("list" | "set", Tree::List(items), _) => Tree::list(items.iter().map(inner)),
-        ("map", Tree::Map(map), _) => Tree::map(
-            map.entries().iter().map(|(key, value)| (key.clone(), inner(value))).collect(),
-            map.open,
-        ),
-        ("object", Tree::Map(_), Node::Object(attributes)) => {
-            let entries = attributes.iter().map(|(name, kind)| {
-                let name = constants.value(file, name).text_or_hole(None);
-                let value = conform(value.get(&name).clone(), kind, file, constants, budget);
-                (name, value)
-            });
-            Tree::map(entries.collect(), false)
-        }
-        _ => value,
-    }
+    layers.iter().flat_map(own).collect()
 }

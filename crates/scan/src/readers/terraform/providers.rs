@@ -13,12 +13,28 @@ use crate::text::{Place, Traced, Tree};
 pub struct Providers(Rc<HashMap<String, Tree>>);
 
 impl Providers {
-    pub fn configure<'a>(&mut self, file: &'a File, block: &'a Block, evaluator: &mut Evaluator<'a>) {
-        let alias =
-            file.attribute(block, "alias").map(|alias| format!(".{}", file.text(alias))).unwrap_or_default();
-        let entries = block.body.iter().filter(|(key, _)| ["project", "region"].contains(&file.text(key)));
-        Rc::make_mut(&mut self.0)
-            .insert(format!("{}{alias}", block.name), Tree::map(evaluator.object(file, entries), false));
+    /// A later block of the same name overrides what it sets.
+    pub fn configure<'a>(
+        &mut self,
+        blocks: impl Iterator<Item = (&'a File, &'a Block)>,
+        evaluator: &mut Evaluator<'a>,
+    ) {
+        let mut settings: HashMap<String, Vec<(Traced, Tree)>> = HashMap::new();
+        for (file, block) in blocks {
+            let alias = file
+                .attribute(block, "alias")
+                .map(|alias| format!(".{}", file.text(alias)))
+                .unwrap_or_default();
+            let entries =
+                block.body.iter().filter(|(key, _)| ["project", "region"].contains(&file.text(key)));
+            settings
+                .entry(format!("{}{alias}", block.name))
+                .or_default()
+                .extend(evaluator.object(file, entries));
+        }
+        for (name, entries) in settings {
+            Rc::make_mut(&mut self.0).insert(name, Tree::map(entries, false));
+        }
     }
 
     /// What the module that a block calls can see.

@@ -12,7 +12,7 @@ use super::clients;
 use crate::jobs::{Scan, problems};
 use crate::languages::yaml::{self, Template, documents, prepare};
 use crate::text::limits::{Budget, Limit};
-use crate::text::{Source, Traced};
+use crate::text::{Source, Traced, Tree};
 
 const MARKS: [&str; 4] = ["cron:", "CronJob", "CloudSchedulerJob", "BigQueryDataTransferConfig"];
 
@@ -51,7 +51,7 @@ fn read_documents(
     now: DateTime<Utc>,
     scan: &mut Scan,
 ) -> Result<(), yaml::Error> {
-    let aliased = documents(&prepared.text, prepared.template, budget, |document| {
+    let aliased = documents(&prepared.text, prepared.template, Tree::Text, budget, |document| {
         manifests::app_engine(&document, scan);
         manifests::github(&document, scan);
         manifests::kubernetes(&document, scan);

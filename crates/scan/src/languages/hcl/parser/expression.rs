@@ -102,6 +102,7 @@ impl Parser<'_> {
         let start = self.at;
         let kind = match self.rest().as_bytes() {
             [b'"', ..] => return self.quoted(),
+            [b'\\', b'"', ..] if self.is_in_json => return self.quoted(),
             [b'<', b'<', ..] => return self.heredoc(),
             [b'0'..=b'9', ..] => self.number(),
             _ if self.eat("(") => return self.enclosed(")", Self::expression),

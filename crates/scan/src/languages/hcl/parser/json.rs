@@ -22,7 +22,7 @@ enum Strings {
 pub fn parse(source: &Arc<Source>) -> Parsed<File> {
     let (text, budget) = (Traced::whole(source), Budget::new(source.text.len()));
     let mut root = Tree::Null;
-    let parsed = yaml::documents(&text, Template::No, &budget, |document| root = document);
+    let parsed = yaml::documents(&text, Template::No, Tree::Text, &budget, |document| root = document);
     if let Some(limit) = budget.passed() {
         return Err(Refusal::Limit(limit));
     }
@@ -83,7 +83,7 @@ fn convert(tree: &Tree, key: &Traced, strings: Strings) -> Expr {
         },
         Tree::Map(_) => Node::Object(entries(tree, |_| strings)),
         Tree::Null => Node::Null,
-        Tree::Unknown => Node::Unknown(Box::default()),
+        Tree::Set(_) | Tree::Unknown => Node::Unknown(Box::default()),
     };
     Expr::new(key.place().map_or(0..0, |place| place.span), kind)
 }
@@ -93,17 +93,15 @@ fn string(text: &Traced, strings: Strings) -> Expr {
     let is_code = strings == Strings::Expressions
         || strings != Strings::Literal && (text.contains("${") || text.contains("%{"));
     let unknown = || Expr::new(place.span.clone(), Node::Unknown(Box::default()));
-    let mut parser = Parser::new(&place.source, place.span.clone());
+    let mut parser = Parser { is_in_json: true, ..Parser::new(&place.source, place.span.clone()) };
     let kind = match (is_code, place.text() == text.as_str()) {
         _ if text.pieces()[0].quoting == Quoting::Plain => Node::Atom,
         (false, true) => Node::Verbatim,
         (false, false) => Node::Decoded(Box::new(text.clone())),
-        (true, true) if strings == Strings::Expressions => {
+        (true, _) if strings == Strings::Expressions => {
             return parser.expression().unwrap_or_else(|_| unknown());
         }
-        (true, true) => return parser.bare_template().unwrap_or_else(|_| unknown()),
-        // The parser reads the file itself, where JSON's escapes would be in its way.
-        (true, false) => return unknown(),
+        (true, _) => return parser.bare_template().unwrap_or_else(|_| unknown()),
     };
     Expr::new(place.span.clone(), kind)
 }

@@ -27,6 +27,8 @@ struct Parser<'a> {
     depth: usize,
     /// Inside round or square brackets, a line break is only space.
     spans_lines: bool,
+    /// The text is a string of JSON's, with that format's escapes.
+    is_in_json: bool,
 }
 
 #[derive(Default)]
@@ -60,9 +62,21 @@ pub fn parse(source: &Arc<Source>) -> Parsed<File> {
     })
 }
 
+/// A whole file as one template, as `templatefile` reads it.
+pub fn template_file(source: &Arc<Source>) -> Parsed<Expr> {
+    Parser::new(source, 0..source.text.len()).bare_template()
+}
+
 impl<'a> Parser<'a> {
     fn new(source: &'a Arc<Source>, span: Span) -> Self {
-        Self { source, text: &source.text[..span.end], at: span.start, depth: 0, spans_lines: false }
+        Self {
+            source,
+            text: &source.text[..span.end],
+            at: span.start,
+            depth: 0,
+            spans_lines: false,
+            is_in_json: false,
+        }
     }
 
     fn rest(&self) -> &'a str {
