@@ -30,6 +30,40 @@ fn a_finding_points_into_the_file_that_has_to_change() {
 }
 
 #[test]
+fn a_file_that_does_not_decode_is_named() {
+    let repo = Repo::new(&[
+        ("main.tf", &JOBS.replace("PATH", "jobs.yaml")),
+        ("jobs.yaml", "sync:\n  schedule: */5 * * * *\n"),
+    ]);
+    assert_eq!(repo.findings("lint jobs.yaml"), ["jobs.yaml:2 error unparsed-file"]);
+}
+
+#[test]
+fn a_credential_in_a_file_is_not_followed() {
+    let job = |value: &str| {
+        let settings = format!(
+            "region = \"us-east1\"\n  http_target {{ uri = \"https://example.com/${{{value}}}\" }}\n  name "
+        );
+        JOBS.replace("PATH", "jobs.yaml").replace("name ", &settings)
+    };
+    let jobs = "sync: { schedule: 0 1 * * *, db_password: opensesame, path: plain }\n";
+    let repo = Repo::new(&[("jobs.yaml", jobs), ("token.txt", "opensesame"), ("secrets/hook", "opensesame")]);
+    for value in
+        ["each.value.path", "each.value.db_password", "file(\"token.txt\")", "file(\"secrets/hook\")"]
+    {
+        repo.write("main.tf", job(value));
+        let run = repo.run("export main.tf --as gcloud");
+        assert!(
+            !(run.out.clone() + &run.err).contains("opensesame")
+                && run.out.contains("/plain") == value.ends_with("path"),
+            "{}{}",
+            run.out,
+            run.err
+        );
+    }
+}
+
+#[test]
 fn a_finding_points_into_a_query() {
     let main = r#"resource "google_bigquery_data_transfer_config" "q" {
   display_name   = "q"

@@ -6,7 +6,7 @@ use cronvoy_core::builder::{Builder, Built};
 use cronvoy_core::job::Job;
 use cronvoy_core::rules::explain::{Explanation, explain};
 use cronvoy_core::rules::{Context, Finding, Rule};
-use cronvoy_core::schedule::parse::CronField;
+use cronvoy_core::schedule::parse::{CronField, DepartureKind};
 use cronvoy_core::schedule::{Span, Zone, parse, words};
 use maud::html;
 use wasm_bindgen::JsValue;
@@ -171,7 +171,10 @@ impl App {
         let is_numeric = !schedule.trim().is_empty()
             && schedule.len() <= parse::MAX_LENGTH
             && schedule.bytes().all(|byte| byte.is_ascii_digit() || b" */,-?#LW".contains(&byte));
-        self.is_linkable = (context.parsed().is_some() || is_numeric) && !context.zone_is_wrong;
+        // The rest of a pasted line may hold anything.
+        let is_only_schedule =
+            context.parsed().is_some_and(|parsed| parsed.find(DepartureKind::ExtraText).is_none());
+        self.is_linkable = (is_only_schedule || is_numeric) && !context.zone_is_wrong;
 
         let has_runs = !self.report.next_runs.is_empty();
         dom::draw("findings", findings::of_schedule(&self.report, self.unknown_service.as_deref()));
@@ -259,14 +262,13 @@ impl App {
                 self.report.time_zone.unwrap_or("on the host's clock")
             )
         });
-        let findings =
-            self.report.findings.iter().map(|finding| findings::spoken(finding, self.report.format));
+        let findings = findings::spoken(&self.report);
         dom::announce(&sentence.chain(next).chain(findings).collect::<Vec<_>>().join(". "));
     }
 
     pub fn announce_command(&self) {
         let outcome = if self.built.text.is_some() { "The command is ready" } else { "No command yet" };
-        let findings = self.built.findings.iter().map(|finding| findings::spoken(finding, None));
+        let findings = self.built.findings.iter().map(findings::spoken_finding);
         dom::announce(&[outcome.into()].into_iter().chain(findings).collect::<Vec<_>>().join(". "));
     }
 }

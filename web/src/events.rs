@@ -162,7 +162,15 @@ fn on_click(app: &mut App, _: &Event, target: &Element) {
         }
         "choice" => {
             if let Some(choice) = app.built.choices.iter().find(|choice| choice.description == value) {
-                app.forms.adopt(&choice.form);
+                let form = choice.form.clone();
+                app.forms.adopt(&form);
+                if let Some(schedule) = form.raw("schedule").filter(|schedule| *schedule != app.link.schedule)
+                {
+                    app.change(|link| {
+                        (link.schedule, link.zone) =
+                            (schedule.into(), form.raw("time-zone").unwrap_or_default().into())
+                    });
+                }
                 redraw_builder(app);
                 dom::focus("copy-command");
             }

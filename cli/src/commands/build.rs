@@ -10,7 +10,7 @@ use chrono::{DateTime, Utc};
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, ValueHint};
 use cronvoy_core::builder::flags::{Flag, Input, Prominence};
-use cronvoy_core::builder::{Builder, Built, Form, Summary, TWICE_MAKES_TWO, build};
+use cronvoy_core::builder::{Builder, Form, Summary, TWICE_MAKES_TWO, build};
 use cronvoy_core::rules::Severity;
 
 use super::Outcome;
@@ -239,7 +239,7 @@ pub fn run(command: Command, now: DateTime<Utc>) -> anyhow::Result<Outcome> {
         .filter(|finding| finding.severity > Severity::Note || !command.quiet && built.text.is_some());
     terminal::remark(&findings::render(shown, &built.asked));
     let Some(text) = &built.text else {
-        terminal::remark(&choices(&built));
+        terminal::choices(built.choices.iter().map(|choice| (choice.description.clone(), choice.command())));
         return Ok(Outcome::Failed);
     };
     if !command.quiet
@@ -250,6 +250,9 @@ pub fn run(command: Command, now: DateTime<Utc>) -> anyhow::Result<Outcome> {
             if built.findings.is_empty() { "" } else { "\n" },
             render(summary)
         ));
+    }
+    if let Some(guard) = &built.guard {
+        terminal::remark(&format!("{BOLD}The guard{BOLD:#}\n\n{guard}\n\n"));
     }
     if command.run {
         return apply(
@@ -297,15 +300,6 @@ fn read_limited(reader: impl Read) -> anyhow::Result<Vec<u8>> {
     reader.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= LARGEST_FILE, "it is larger than 16 MB, and a body or a query holds 1 MB");
     Ok(bytes)
-}
-
-fn choices(built: &Built) -> String {
-    let each = built.choices.iter().map(|choice| {
-        let description = cronvoy_core::schedule::words::capitalized(&choice.description);
-        format!("\n{}:\n  {BOLD}{}{BOLD:#}\n", printable(&description), printable(&choice.command()))
-    });
-    let heading = if built.choices.is_empty() { "" } else { "\nThese would work.\n" };
-    heading.to_owned() + &each.collect::<String>()
 }
 
 fn render(summary: &Summary) -> String {

@@ -4,10 +4,9 @@ use std::io;
 use std::io::{BufWriter, Write};
 
 use chrono::{DateTime, Utc};
-use cronvoy_core::rules::explain::rfc3339;
+use cronvoy_core::rules::explain::{is_only_translation, rfc3339};
 use cronvoy_core::rules::{Context, Finding, Rule, Severity};
 use cronvoy_core::schedule::Schedule;
-use cronvoy_core::schedule::parse::Format;
 
 use super::Outcome;
 use super::schedule::Input;
@@ -35,13 +34,9 @@ pub struct Args {
 pub fn run(args: &Args, now: DateTime<Utc>) -> anyhow::Result<Outcome> {
     let job = args.input.job()?;
     let context = Context::with_dialect(&job, now, args.input.dialect());
-    // Plain English asks for runs; it does not claim to be what a service takes.
-    let is_plain = context
-        .parsed()
-        .is_some_and(|parsed| parsed.format == Format::PlainEnglish && !context.zone_is_wrong);
     let is_shown = |finding: &&Finding| {
         (finding.severity > Severity::Note || matches!(finding.rule, Rule::FilledGap | Rule::NoListedRuns))
-            && !(is_plain && finding.rule.is_about_spelling())
+            && !is_only_translation(finding, &context)
     };
     terminal::remark(&findings::render(context.findings().iter().filter(is_shown), &job));
     let Some(timing) = context.timing_or_utc().filter(|timing| timing.next_after(context.now).is_some())

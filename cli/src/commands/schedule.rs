@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use cronvoy_core::job::Job;
+use cronvoy_core::job::formats::Command;
 use cronvoy_core::rules::find_zone;
 use cronvoy_core::schedule::parse::Format;
 use cronvoy_core::schedule::{Service, Zone};
@@ -43,6 +44,17 @@ impl Input {
             );
         }
         Ok(Job::bare(&self.words.join(" "), self.time_zone.as_deref(), self.service))
+    }
+
+    /// Gives another command the same flags.
+    pub fn add_flags(&self, command: &mut Command) {
+        self.time_zone.iter().for_each(|zone| command.flag("time-zone", zone.as_str()));
+        if self.service != Service::default() {
+            command.flag("for", self.service.id());
+        }
+        self.from
+            .iter()
+            .for_each(|dialect| command.flag("from", ["quartz", "eventbridge"][*dialect as usize]));
     }
 
     pub fn dialect(&self) -> Option<Format> {

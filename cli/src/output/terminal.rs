@@ -83,6 +83,18 @@ pub fn section(label: &str, lines: impl IntoIterator<Item = impl AsRef<str>>) ->
     lines.iter().flat_map(|text| text.lines()).map(line).collect()
 }
 
+/// Ends a refusal with what each other command would do, and the command.
+pub fn choices(choices: impl IntoIterator<Item = (String, String)>) {
+    let each = choices.into_iter().map(|(description, command)| {
+        let description = cronvoy_core::schedule::words::capitalized(&description);
+        format!("\n{}:\n  {BOLD}{}{BOLD:#}\n", printable(&description), printable(&command))
+    });
+    let all: String = each.collect();
+    if !all.is_empty() {
+        remark(&format!("\nThese would work.\n{all}"));
+    }
+}
+
 /// Breaks prose at spaces outside `code`, so that no line is much longer than `width`.
 pub fn fold(text: &str, width: usize) -> String {
     let mut in_code = false;

@@ -32,7 +32,8 @@ pub use rules::{Finding, Rule, Severity, check};
 #[doc(inline)]
 pub use schedule::{
     Service, Span,
-    convert::{Conversion, Fidelity, NoEquivalent, To},
+    convert::{Conversion, Delivery, Fidelity, Line, NoEquivalent, To},
+    guard::{Guard, Language},
     parse::ParseError,
 };
 pub use zoned::{Schedule, UnknownZone};

@@ -2,10 +2,10 @@
 
 use chrono::{DateTime, FixedOffset, Utc};
 
-use crate::schedule::convert::{self, Request};
+use crate::schedule::convert::{self, Order, Request};
 use crate::schedule::parse::{self, Parsed};
 use crate::schedule::{Run, Zone, sentence};
-use crate::{Conversion, NoEquivalent, ParseError, Service, To};
+use crate::{Conversion, Delivery, NoEquivalent, ParseError, Service, To};
 
 /// When something runs: a schedule as a service reads it, in a time zone.
 #[derive(Clone, Debug)]
@@ -33,9 +33,10 @@ impl Schedule {
     /// ```
     pub fn parse(text: &str, service: Service) -> Result<Self, ParseError> {
         let parsed = parse::parse(text, service)?;
-        let (zone, schedule) = (parsed.zone.clone(), Self { parsed, zone: Zone::utc(), service });
-        let Some(span) = zone else { return Ok(schedule) };
-        schedule.in_zone(&text[span.clone()]).map_err(|error| ParseError::new(span, error.to_string()))
+        let (name, span) = (parsed.zone_name(text), parsed.zone.clone().unwrap_or_default());
+        let schedule = Self { parsed, zone: Zone::utc(), service };
+        let Some(name) = name else { return Ok(schedule) };
+        schedule.in_zone(name).map_err(|error| ParseError::new(span, error.to_string()))
     }
 
     /// The same wall-clock times in a zone of the bundled tz data, such as `Asia/Tokyo`.
@@ -96,6 +97,24 @@ impl Schedule {
             service: self.service,
             now: now.timestamp(),
         })
+    }
+
+    /// The jobs that give its service exactly these runs: one or several if that can be, and else a wider
+    /// schedule with a guard.
+    ///
+    /// ```
+    /// use cronvoy_core::{Language, Schedule};
+    ///
+    /// let schedule: Schedule = "last friday of the month at 18:00".parse()?;
+    /// let delivery = schedule.deliver("2027-01-02T00:00:00Z".parse()?)?;
+    /// assert_eq!(delivery.lines[0].schedule, "4th,5th friday of month 18:00");
+    /// assert!(delivery.guard.unwrap().write(Language::Python).contains("def is_due(when):"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn deliver(&self, now: DateTime<Utc>) -> Result<Delivery, NoEquivalent> {
+        let order =
+            Order::for_service(self.parsed.timing(&self.zone), self.service, To::Cron, now.timestamp());
+        order.unguarded().or_else(|_| order.guarded())
     }
 }
 

@@ -78,6 +78,72 @@ fn other_dialects() {
 }
 
 #[test]
+fn a_pasted_line_gives_its_schedule_and_says_what_was_left_out() {
+    let table = [
+        (r#"schedule: "0 5 * * *""#, "the key"),
+        ("  - cron: '0 5 * * *' # nightly", "the key"),
+        (r#"schedule = "0 5 * * *""#, "the key"),
+        (r#""schedule": "0 5 * * *","#, "the key"),
+        (r#"--schedule="0 5 * * *" \"#, "the key"),
+        ("--schedule ‘every day 05:00’", "the key"),
+        ("schedule: 0 5 * * *", "the key"),
+        ("# 0 5 * * * /bin/x", "the command"),
+        ("0 5 * * * run-parts /etc/cron.daily", "the command"),
+        ("0 5 * * * monitor.sh", "the command"),
+        ("0 5 * * * scripts/backup.sh", "the command"),
+        ("0 5 * * * date -d now UTC", "the command"),
+        ("0 5 * * * # nightly", "the comment"),
+    ];
+    for (line, left_out) in table {
+        let parsed = read(line);
+        assert_eq!((&parsed.schedule, &parsed.zone), (&read("0 5 * * *").schedule, &None), "{line}");
+        assert!(parsed.assumptions[0].contains(left_out), "{line}: {:?}", parsed.assumptions);
+    }
+    assert_eq!(read("@daily /usr/bin/backup.sh").schedule, read("0 0 * * *").schedule);
+}
+
+#[test]
+fn everyday_wording_has_the_runs_of_its_cron() {
+    let table = [
+        ("once a minute", "* * * * *"),
+        ("top of the hour", "0 * * * *"),
+        ("every weeknight at 2am", "0 2 * * 1-5"),
+        ("friday night at 11", "0 23 * * 5"),
+        ("nightly on weekdays at 11", "0 23 * * 1-5"),
+        ("every morning at 8 and every evening at 6", "0 8,18 * * *"),
+        ("every day but sunday at 6am", "0 6 * * 1-6"),
+        ("every hour except between 1am and 3am", "0 0,4-23 * * *"),
+        ("every 4 hours from 2am", "0 2-23/4 * * *"),
+        ("MWF at 6pm", "0 18 * * 1,3,5"),
+        ("mon/wed/fri 06:00", "0 6 * * 1,3,5"),
+        ("quarter to midnight on fridays", "45 23 * * 5"),
+        ("every christmas", "0 0 25 12 *"),
+        ("daily at 9am except dec 1 to jan 31", "0 9 * 2-11 *"),
+        ("daily from march 5 to march 10 at 9am", "0 9 5-10 3 *"),
+        ("rate(5 minutes)", "every 5 minutes"),
+        ("every 1h30m", "every 90 minutes"),
+        ("At minute 0 past every 2nd hour.", "0 */2 * * *"),
+        ("At 00:00 on day-of-month 1 and on Monday.", "0 0 1 * 1"),
+        (
+            "At minute 5 past every hour from 9 through 17 on every day-of-week from Friday through Sunday.",
+            "5 9-17 * * 5-7",
+        ),
+        (
+            "At every minute past hour 1, 2, and 3 on every 2nd day-of-month in every 2nd month.",
+            "* 1-3 */2 */2 *",
+        ),
+        ("month end at 18:00", "0 18 L * *"),
+        ("3 days before the last day of the month", "0 0 L-3 * *"),
+        ("last friday of the month", "0 0 * * 5L"),
+        ("last business day of the month", "0 0 LW * *"),
+        ("on the weekday nearest the 15th", "0 0 15W * *"),
+    ];
+    for (phrase, cron) in table {
+        assert_eq!(read(phrase).schedule, read(cron).schedule, "{phrase}");
+    }
+}
+
+#[test]
 fn errors_underline_the_fault_and_name_the_cause() {
     let table = [
         ("60 * * * *", "60", "expected 0-59"),
@@ -86,14 +152,9 @@ fn errors_underline_the_fault_and_name_the_cause() {
         ("*/0 * * * *", "0", "cannot be 0"),
         ("*/* 24 * * *", "*", "a number after `/`"),
         ("0 9 * *", "0 9 * *", "found 4 fields"),
-        ("0 9 * * * /usr/bin/backup", "/usr/bin/backup", "without a command"),
+        ("--schedule='0 9 * * *' --time-zone=UTC", "--time-zone=UTC", "nothing after"),
         ("0 0 9 * * *", "0 0 9 * * *", "--from quartz"),
         ("0 30 9 * * 1", "0 30 9 * * 1", "Sunday is 1 in Quartz"),
-        ("30 0 9 * * ?", "30", "no equivalent"),
-        ("0 9 * * ? 2030", "2030", "no equivalent"),
-        ("0 0 L * *", "L", "days 28-31"),
-        ("0 0 0 15W * ?", "15W", "nearest"),
-        ("0 0 * * 5L", "5L", "last of that weekday"),
         ("@reboot", "@reboot", "machine starts"),
         ("every 0 minutes", "0 minutes", "cannot be 0"),
         ("every 7 minutes synchronized", "every 7 minutes synchronized", "divides 24 hours"),
@@ -102,14 +163,33 @@ fn errors_underline_the_fault_and_name_the_cause() {
         ("every day 24:00", "24:00", "00:00 to 23:59"),
         ("6th monday of month 09:00", "6th", "at most five"),
         ("every 30 seconds", "30 seconds", "at most once a minute"),
-        ("every weekday at 9am sharp", "sharp", "unknown word"),
-        ("every day at 9am Berlin time", "Berlin", "Europe/Berlin"),
-        ("every 2 weeks on monday", "every 2 weeks", "no equivalent"),
-        ("every 3 days at 9am", "every 3 days", "no equivalent"),
-        ("every other tuesday", "every other tuesday", "alternate weeks"),
+        ("every weekday at 9am ish", "ish", "unknown word"),
+        ("every day at 9am CST", "CST", "America/Chicago or Asia/Shanghai"),
+        ("every day at 9am +0200", "+", "unexpected"),
+        ("every 2 weeks on monday", "every 2 weeks", "a date to count from"),
+        ("every other tuesday", "every other tuesday", "a date to count from"),
+        ("every other monday at 9am starting 2027-01-13", "every other monday", "day of the first run"),
+        (
+            "every other monday and every friday at 9am starting 2027-01-11",
+            "every other monday",
+            "which days",
+        ),
+        ("daily starting Tuesday 11 Jan 2027", "Tuesday 11 Jan 2027", "is a Monday"),
+        ("twice a month", "twice a month", "1st and 15th"),
+        ("twice a week on monday at 9am", "twice a week", "not how often"),
+        ("every easter", "easter", "holidays are not known"),
+        ("first day of the week", "week", "`the month`"),
+        ("last week of the month", "week", "last 7 days"),
+        ("15th and last business day", "15th and last business day", "a date or a count"),
+        ("the 1st and the last friday", "1st and the last friday", "a date or a count"),
+        ("friday night at 1am", "night", "on the next"),
+        ("hourly except sundays from 1am to 3am", "except sundays", "how far"),
+        ("mondays at 9am and fridays at 5pm except in may", "except in may", "how far"),
+        ("daily at 9am until 2027-06-01", "until", "no last day"),
+        ("every year on 03/04", "03/04", "different countries"),
+        ("run the backup biannually", "biannually", "every 6 months"),
         ("every second monday", "every second monday", "two readings"),
         ("every hour between 9 and 5", "5", "05:00 or 17:00"),
-        ("last day of the month", "last", "days 28-31"),
         ("on mondays on the 1st", "on the 1st", "narrow them down"),
         ("at 9am on mondays and fridays at 5pm", "5pm", "which days"),
         ("every day at 13pm", "13pm", "1 to 12"),

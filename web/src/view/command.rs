@@ -49,6 +49,7 @@ pub fn summary(built: &Built, forms: &Forms, shown_above: &[Finding]) -> Markup 
                 button.fix data-action="choice" data-value=(choice.description) { "Use this" }
             }
         }
+        @if let Some(guard) = &built.guard { h3 { "The guard" } div.guard { (copyable(guard)) } }
         @if let Some(summary) = &built.summary { (facts(summary)) }
     }
 }

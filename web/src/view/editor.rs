@@ -9,7 +9,6 @@ use cronvoy_core::schedule::words::capitalized;
 use cronvoy_core::schedule::{Span, parse, words};
 use maud::{Markup, html};
 
-use super::findings::tone;
 use super::report::wait;
 
 pub fn headline(report: &Explanation) -> Markup {
@@ -56,13 +55,13 @@ pub fn upcoming(report: &Explanation, now: i64) -> Markup {
 pub fn mirror(report: &Explanation, fields: &[Span]) -> Markup {
     let text = if report.schedule.len() > MAX_LENGTH { "" } else { report.schedule.as_str() };
     let is_underlined = |finding: &&Finding| {
-        finding.field == Field::Schedule && matches!(tone(finding, report.format), "error" | "warning")
+        finding.field == Field::Schedule && matches!(finding.severity.id(), "error" | "warning")
     };
     let underlines: Vec<(Span, &str)> = report
         .findings
         .iter()
         .filter(is_underlined)
-        .map(|finding| (finding.span.clone().unwrap_or(0..text.len()), tone(finding, report.format)))
+        .map(|finding| (finding.span.clone().unwrap_or(0..text.len()), finding.severity.id()))
         .collect();
     let look = |at: usize| {
         // An empty span is the place where something is missing; the letter before it stands in.

@@ -1,9 +1,8 @@
 //! Errors, warnings and notes, each with its one-click fix.
 
 use cronvoy_core::job::Field;
-use cronvoy_core::rules::explain::Explanation;
-use cronvoy_core::rules::{Finding, Remedy};
-use cronvoy_core::schedule::parse::Format;
+use cronvoy_core::rules::explain::{Explanation, Status, Verdict};
+use cronvoy_core::rules::{Finding, Remedy, Severity};
 use cronvoy_core::schedule::words;
 use cronvoy_core::schedule::words::capitalized;
 use maud::{Markup, html};
@@ -11,20 +10,50 @@ use maud::{Markup, html};
 use super::{form, prose};
 use crate::forms::{Forms, Output};
 
-const TIP: &str = "tip";
-
-/// The page invites plain English, so having to respell it is no mistake of the visitor's.
-pub fn tone(finding: &Finding, format: Option<Format>) -> &'static str {
-    let is_translation = format == Some(Format::PlainEnglish)
-        && finding.field == Field::Schedule
-        && finding.rule.is_about_spelling();
-    if is_translation && finding.fix.is_some() { TIP } else { finding.severity.id() }
+/// The line to use, for text that is no mistake and that the service does not take as it is.
+fn translation(report: &Explanation) -> Option<&Verdict> {
+    let is_mistake = report.findings.iter().any(|finding| finding.rule.is_about_spelling());
+    report
+        .answer
+        .as_ref()
+        .filter(|answer| !is_mistake && !matches!(answer.status, Status::Accepted | Status::Undocumented))
 }
 
-pub fn spoken(finding: &Finding, format: Option<Format>) -> String {
-    match (tone(finding, format), &finding.fix) {
-        (TIP, Some(fix)) => format!("For the service, write {}", fix.value),
-        (tone, _) => format!("{}: {}", capitalized(tone), finding.message.replace('`', "")),
+/// What a screen reader says after the sentence.
+pub fn spoken(report: &Explanation) -> Option<String> {
+    match (translation(report).filter(|answer| answer.status == Status::Rewrite), report.findings.first()) {
+        (Some(answer), first) if first.is_none_or(|finding| finding.severity == Severity::Note) => {
+            Some(format!("For the service, write {}", words::join(&answer.write, "and")))
+        }
+        (_, first) => first.map(spoken_finding),
+    }
+}
+
+pub fn spoken_finding(finding: &Finding) -> String {
+    format!("{}: {}", capitalized(finding.severity.id()), finding.message.replace('`', ""))
+}
+
+fn tip(answer: &Verdict, report: &Explanation) -> Markup {
+    let (service, lines) = (answer.service, words::join(answer.write.iter().map(words::quoted), "and"));
+    let remark = answer.remark.as_deref().map(prose);
+    match (answer.status, &answer.lines[..]) {
+        (Status::Rewrite, [line]) => {
+            let is_zoned = report.time_zone.is_some_and(|zone| zone != "UTC" || line.time_zone != zone);
+            let button = html! {
+                button.fix data-action="schedule" data-value=(line.schedule) data-zone=[is_zoned.then_some(line.time_zone)] {
+                    "Use " code { (line.schedule) } @if is_zoned { " in " (line.time_zone) }
+                }
+            };
+            card("tip", &format!("write it this way for {service}"), remark, button)
+        }
+        (Status::Rewrite, _) => card("tip", &format!("for {service}, write {lines}"), remark, html! {}),
+        (Status::Guarded, _) => card(
+            "tip",
+            &format!("{service} can run it with a guard, which the command below offers"),
+            remark,
+            html! {},
+        ),
+        _ => card("warning", &format!("{service} has no equivalent"), remark, html! {}),
     }
 }
 
@@ -35,16 +64,9 @@ pub fn of_schedule(report: &Explanation, unknown_service: Option<&str>) -> Marku
             @let message = format!("the link names the service {}, which this page does not know", words::quoted(name));
             (card("warning", &message, Some(prose(&format!("this is how {} reads it", report.service))), html! {}))
         }
-        @for finding in findings {
-            @let tone = tone(finding, report.format);
-            @if let (TIP, Some(fix)) = (tone, &finding.fix) {
-                @let message = format!("write it this way for {}", report.service);
-                (card(tone, &message, fix.caveat.as_deref().map(prose), fix_button(finding, None)))
-            } @else {
-                (card(tone, &finding.message, help(finding, None), fix_button(finding, None)))
-            }
-        }
-        @if report.findings.is_empty() && unknown_service.is_none() {
+        @if let Some(answer) = translation(report) { (tip(answer, report)) }
+        @for finding in findings { (card(finding.severity.id(), &finding.message, help(finding, None), fix_button(finding, None))) }
+        @if report.findings.is_empty() && translation(report).is_none() && unknown_service.is_none() {
             p.all-clear { "No problems found for " (report.service.to_string()) }
         }
     }

@@ -9,7 +9,7 @@ use crate::year;
 use crate::year::Month;
 
 pub fn hours(timing: Timing<'_>, now: i64) -> Markup {
-    let Some(calendars) = timing.schedule.wall_clock() else {
+    let Some(calendars) = timing.schedule.widened() else {
         let start = timing.runs_after(now).next().map_or(now, |first| first.timestamp);
         let runs = timing.runs_after(now).take_while(|run| run.timestamp < start + DAY);
         return strip(

@@ -66,7 +66,7 @@ pub fn verdicts(report: &Explanation) -> Markup {
         @for (index, verdict) in report.verdicts.iter().enumerate() {
             @let tone = match verdict.status {
                 Status::Accepted => "good",
-                Status::Undocumented | Status::Rewrite => "warning",
+                Status::Undocumented | Status::Rewrite | Status::Guarded => "warning",
                 Status::Impossible => "error",
             };
             li {

@@ -1,15 +1,137 @@
-//! The ways forward when BigQuery cannot run a schedule. Each is built first, so none would be refused.
+//! The ways forward from a refusal, simplest first. Each is built first, so none would be refused.
 
 use chrono::{DateTime, Utc};
 
-use super::{Builder, Choice, Form, attempt, google_api, transfer_job};
+use super::flags::Input;
+use super::{Builder, Built, Choice, Form, attempt, google_api, guarded_query, transfer_job};
+use crate::job::Field;
 use crate::job::google::REGIONS;
+use crate::rules::{Context, Finding, Remedy};
 use crate::schedule::clock_changes::seen_from;
 use crate::schedule::parse::parse;
-use crate::schedule::{Schedule, Service, Zone};
+use crate::schedule::{Schedule, Service, Zone, words};
+
+pub(super) fn add_to(built: &mut Built, form: &Form, now: DateTime<Utc>) {
+    let context = Context::new(&built.asked, now);
+    let Some(error) = built.findings.iter_mut().find(|finding| finding.is_error()) else { return };
+    let is_about_timing = error.field == Field::Schedule;
+    let mut candidates = mendings(error, &context, form);
+    if is_about_timing || form.has("guard") {
+        candidates.extend(exact_deliveries(&context, form));
+    }
+    built.choices =
+        candidates.into_iter().filter(|choice| attempt(&choice.form, now).text.is_some()).collect();
+
+    let Some(timing) = context.timing().filter(|_| is_about_timing && built.asked.is_transfer()) else {
+        return;
+    };
+    built.choices.extend(approximations(form, timing.zone, now));
+    match through_scheduler(form, now) {
+        Ok(choice) => built.choices.push(choice),
+        Err(obstacle) if form.kind == Builder::Query && built.choices.is_empty() => {
+            if error.help.is_none() || matches!(error.remedy, Some(Remedy::ThroughScheduler(_))) {
+                *error = error.clone().help(format!(
+                    "`cronvoy scheduler bigquery` has no such limit on its schedule, but {obstacle}"
+                ));
+            }
+        }
+        Err(_) => {}
+    }
+}
+
+/// The changes that the error itself names.
+fn mendings(error: &Finding, context: &Context<'_>, form: &Form) -> Vec<Choice> {
+    let choice =
+        |description: String, flag, value: &str| Choice { description, form: form.clone().with(flag, value) };
+    let readings = context
+        .parse_result
+        .iter()
+        .filter_map(|result| result.as_ref().err())
+        .flat_map(|error| &error.readings);
+    let values =
+        readings.chain(error.fix.as_ref().filter(|fix| fix.time_zone.is_none()).map(|fix| &fix.value));
+    let flag = form
+        .kind
+        .flags()
+        .find(|flag| flag.field == error.field && flag.input == Input::Line && form.has(flag.name));
+    let mut choices = Vec::new();
+    for (flag, value) in flag.into_iter().flat_map(|flag| values.clone().map(move |value| (flag, value))) {
+        let mended =
+            choice(format!("with the {} {}", flag.field.label(), words::quoted(value)), flag.name, value);
+        // A schedule that can now be read may still need a guard.
+        let now = DateTime::from_timestamp(context.now, 0).unwrap_or_default();
+        let needs_more = error.field == Field::Schedule && attempt(&mended.form, now).text.is_none();
+        choices.push(if needs_more {
+            Choice { description: mended.description + ", and a guard", form: with_guard(mended.form) }
+        } else {
+            mended
+        });
+    }
+    match error.remedy {
+        Some(Remedy::Terraform) => choices.push(choice("as a Terraform resource".into(), "as", "terraform")),
+        Some(Remedy::Give(flags)) if error.field != Field::Schedule => {
+            let switches = flags
+                .iter()
+                .filter_map(|name| form.kind.flag(name))
+                .filter(|flag| flag.input == Input::Switch);
+            choices.extend(switches.map(|flag| choice(flag.help.into(), flag.name, "")));
+        }
+        _ => {}
+    }
+    choices
+}
+
+fn with_guard(form: Form) -> Form {
+    match form.kind {
+        _ if form.has("guard") => form,
+        Builder::Query => form.with("guard", ""),
+        _ => form.with("guard", "python"),
+    }
+}
+
+/// One job that is nearly the same, several jobs, and a guard.
+fn exact_deliveries(context: &Context<'_>, form: &Form) -> Vec<Choice> {
+    let Some(order) = context.order(context.service) else { return Vec::new() };
+    let zone = order.source.zone.name();
+    let mut choices = Vec::new();
+    if let Some((line, description)) = order.without_closing_run() {
+        let form = form.clone().with("schedule", line.as_str());
+        choices.push(Choice {
+            description,
+            form: if context.zone_in_text().is_some() { form.with("time-zone", zone) } else { form },
+        });
+    }
+    if let Ok(split) = order.unguarded()
+        && split.lines.len() > 1
+    {
+        let description = format!("{} jobs, which together have exactly these runs", split.lines.len());
+        choices.push(Choice { description, form: form.clone().with("split", "") });
+    }
+    if let Ok(guarded) = order.guarded()
+        && guarded.guard.is_some()
+    {
+        let (mut description, mut form) = (guarded.describe_guarded(zone), with_guard(form.clone()));
+        if guarded.lines.len() > 1 {
+            form = form.with("split", "");
+        }
+        if let Some(statement) = guarded_query::writing_statement(context.job) {
+            form.values.retain(|(flag, _)| {
+                !["sql-file", "destination-table", "target-dataset", "replace", "append-table"].contains(flag)
+            });
+            form = form.with("sql", statement.as_str());
+            description += if statement.contains("INSERT INTO `") {
+                "; the SQL adds to the table, which has to exist"
+            } else {
+                "; the SQL replaces the table"
+            };
+        }
+        choices.push(Choice { description, form });
+    }
+    choices
+}
 
 /// Only those that keep the days and the gaps, and so are off by no more than the clocks.
-pub(super) fn approximations(form: &Form, zone: &Zone, now: DateTime<Utc>) -> Vec<Choice> {
+fn approximations(form: &Form, zone: &Zone, now: DateTime<Utc>) -> Vec<Choice> {
     if form.has("approximate") {
         return Vec::new();
     }
@@ -38,10 +160,7 @@ pub(super) fn approximations(form: &Form, zone: &Zone, now: DateTime<Utc>) -> Ve
 
 fn describe(lines: &[String], zone: &Zone, now: DateTime<Utc>) -> String {
     let utc = Zone::utc();
-    let spelled = format!(
-        "{} in UTC",
-        crate::schedule::words::join(lines.iter().map(crate::schedule::words::quoted), "and")
-    );
+    let spelled = format!("{} in UTC", words::join(lines.iter().map(words::quoted), "and"));
     let whole = Schedule::union(
         &lines
             .iter()
@@ -55,13 +174,15 @@ fn describe(lines: &[String], zone: &Zone, now: DateTime<Utc>) -> String {
 }
 
 /// The same query started by Cloud Scheduler, or what keeps that from carrying everything asked for.
-pub(super) fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Result<Choice, String> {
+fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Result<Choice, String> {
     let name = form.name.shown().trim().replace(
         |c: char| !c.is_ascii_alphanumeric() && c != '_' && !(form.has("vars") && "${}".contains(c)),
         "-",
     );
     let mut other = Form { file: form.file.clone(), ..Form::new(Builder::SchedulerQuery, name) };
-    for (flag, value) in form.values.iter().filter(|(flag, _)| !matches!(*flag, "approximate" | "split")) {
+    for (flag, value) in
+        form.values.iter().filter(|(flag, _)| !matches!(*flag, "approximate" | "split" | "guard"))
+    {
         let flag = match *flag {
             "location" => "query-location",
             "project-id" => "project",

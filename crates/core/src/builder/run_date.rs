@@ -4,21 +4,21 @@ use crate::job::table_template::{Part, Template};
 use crate::job::{Field, sql};
 use crate::rules::{Context, Finding, Rule};
 use crate::schedule::convert::compare::shifts;
-use crate::schedule::convert::{Conversion, Fidelity};
+use crate::schedule::convert::{Delivery, Fidelity};
 use crate::schedule::{DAY, MINUTES_A_DAY, Times, Zone, clock, words};
 
-pub(crate) fn check(context: &Context<'_>, conversion: &Conversion) -> Vec<Finding> {
+pub(crate) fn check(context: &Context<'_>, delivery: &Delivery) -> Vec<Finding> {
     let Some(timing) = context.timing() else {
         return Vec::new();
     };
     // An interval may run at any time of day.
-    let times = timing.schedule.wall_clock().map_or(Times::all(), |parts| {
+    let times = timing.schedule.widened().map_or(Times::all(), |parts| {
         parts.iter().fold(Times::default(), |all, part| all.union(&part.times))
     });
     let real: Vec<i32> =
         shifts(timing, &Zone::utc(), context.now).iter().map(|shift| shift.minutes).collect();
-    let is_approximate = conversion.fidelity == Fidelity::Approximate;
-    let applied = if is_approximate { vec![conversion.shift] } else { real.clone() };
+    let is_approximate = delivery.fidelity == Fidelity::Approximate;
+    let applied = if is_approximate { vec![delivery.shift] } else { real.clone() };
     // A time whose date, once `offset` minutes are added, is another on a clock that is `shift` ahead.
     let changing_date = |shift: i32, offset: i64| {
         let day = |time: u32, shift: i32| {

@@ -9,10 +9,10 @@ use crate::job::retry::{MAX_COUNT, Policy};
 use crate::job::table_template::Template;
 use crate::rules::Context;
 use crate::rules::explain::{ListedRun, list_runs, rfc3339_utc};
-use crate::schedule::convert::{Conversion, Fidelity};
+use crate::schedule::convert::{Delivery, Fidelity};
 use crate::schedule::duration::compact;
 use crate::schedule::parse::parse;
-use crate::schedule::{Schedule, Zone, sentence, words};
+use crate::schedule::{Schedule, Timing, Zone, sentence};
 
 const RUNS_SHOWN: usize = 3;
 pub const TWICE_MAKES_TWO: &str = "Running this command twice makes two schedules.";
@@ -68,16 +68,12 @@ impl Timeline {
     }
 }
 
-pub(super) fn of(
-    form: &Form,
-    context: &Context<'_>,
-    conversion: Option<&Conversion>,
-    jobs: &[Job],
-) -> Summary {
+pub(super) fn of(form: &Form, context: &Context<'_>, delivery: Option<&Delivery>, jobs: &[Job]) -> Summary {
     let mut summary =
         Summary { sentence: "Only when started by hand".into(), time_zone: "UTC", ..Summary::default() };
-    if let Some(conversion) = conversion {
-        add_runs(&mut summary, context, conversion);
+    if let Some(delivery) = delivery {
+        add_runs(&mut summary, context, delivery);
+        summary.remarks.extend(guard_remark(form, delivery));
     }
     let policy = if form.kind.is_scheduler() { Policy::of(context.job) } else { None };
     summary.retries = policy
@@ -103,16 +99,20 @@ pub(super) fn of(
     summary
 }
 
-fn add_runs(summary: &mut Summary, context: &Context<'_>, conversion: &Conversion) -> Option<()> {
+fn add_runs(summary: &mut Summary, context: &Context<'_>, delivery: &Delivery) -> Option<()> {
     let (meant, utc) = (context.timing()?, Zone::utc());
     let zone = if context.service.is_utc_only() { &utc } else { meant.zone };
-    let printed: Vec<Schedule> = conversion
+    let printed: Vec<Schedule> = delivery
         .lines
         .iter()
-        .filter_map(|line| Some(parse(line, context.service).ok()?.schedule))
+        .filter_map(|line| Some(parse(&line.schedule, context.service).ok()?.schedule))
         .collect();
     let whole = Schedule::union(&printed);
-    let described = if conversion.fidelity == Fidelity::Exact { meant } else { whole.in_zone(zone) };
+    let described = if delivery.fidelity == Fidelity::Exact { meant } else { whole.in_zone(zone) };
+    let timings: Vec<Timing> = match delivery.fidelity {
+        Fidelity::Exact => vec![meant],
+        _ => printed.iter().map(|schedule| schedule.in_zone(zone)).collect(),
+    };
     (summary.sentence, summary.time_zone) = (sentence::describe(described.schedule), described.zone.name());
 
     let [start, end] = context.job.period().map(|time| time.map(|time| time.timestamp()));
@@ -124,9 +124,9 @@ fn add_runs(summary: &mut Summary, context: &Context<'_>, conversion: &Conversio
                 .into(),
         );
     } else {
-        let runs = printed.iter().flat_map(|schedule| {
-            list_runs(schedule.in_zone(zone), start.map_or(context.now, |start| start - 1), RUNS_SHOWN)
-        });
+        let runs = timings
+            .iter()
+            .flat_map(|timing| list_runs(*timing, start.map_or(context.now, |start| start - 1), RUNS_SHOWN));
         summary.runs = runs
             .filter(|listed| listed.run.timestamp < end)
             .map(|listed| ListedRun { run: meant.zone.at(listed.run.timestamp), ..listed })
@@ -145,18 +145,40 @@ fn add_runs(summary: &mut Summary, context: &Context<'_>, conversion: &Conversio
         summary.tables = summary.runs.iter().map_while(|listed| template.render(listed.run.utc())).collect();
     }
 
-    let spelled = words::join(conversion.lines.iter().map(words::quoted), "and");
+    let spelled = delivery.spelled(zone.name());
     let in_utc = if context.service.is_utc_only() && !context.is_in_utc() { " in UTC" } else { "" };
-    match (&conversion.difference, conversion.fidelity) {
+    match (&delivery.difference, delivery.fidelity) {
+        _ if delivery.guard.is_some() => summary
+            .remarks
+            .push(format!("Written as {spelled}{in_utc}, with a guard that lets through only these runs.")),
         (Some(difference), Fidelity::SameCadence) => {
             summary.remarks.push(format!("Written as {spelled}{in_utc}: {difference}."))
         }
-        (None, _) if conversion.lines != [context.text.trim()] => {
+        (None, _) if delivery.lines[0].schedule != context.text.trim() => {
             summary.remarks.push(format!("Written as {spelled}{in_utc}, with the same runs."))
         }
         _ => {}
     }
     Some(())
+}
+
+fn guard_remark(form: &Form, delivery: &Delivery) -> Option<String> {
+    let remark = match (&delivery.guard, form.kind) {
+        (None, _) => return form.has("guard").then(|| "No guard is needed.".into()),
+        (_, Builder::Query) => {
+            "The other runs succeed and write nothing. A run that is started by hand, or a backfill, passes the guard only for a time that is due."
+        }
+        (_, Builder::Http | Builder::AppEngine) => {
+            "Give the guard the time in the `X-CloudScheduler-ScheduleTime` header, so that a late run or a retry is judged rightly, and answer 2xx when it says no."
+        }
+        (Some(guard), _) if guard.checks_time_of_day() => {
+            "This target is not sent the scheduled time. The guard checks the minute, so it turns down a run that starts late; prefer `--split`."
+        }
+        _ => {
+            "This target is not sent the scheduled time, so give the guard the time at which the work starts. It checks only the day."
+        }
+    };
+    Some(remark.into())
 }
 
 fn remarks(form: &Form, job: &Job) -> Vec<&'static str> {

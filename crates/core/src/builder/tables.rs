@@ -6,6 +6,7 @@ use super::Builder;
 use super::flags::{Flag, Input, flag};
 use crate::job::Field::{self, *};
 use crate::job::Target;
+use crate::schedule::guard::Language;
 
 /// What to print instead of the plain command.
 pub(super) const AS: Flag =
@@ -58,6 +59,30 @@ fn table(kind: Builder) -> Vec<Flag> {
         "Keep $NAME as a variable in names, places, addresses, accounts and headers",
     ];
     flags.extend(target.map(|_| flag("split", Schedule, split)));
+    flags.extend(match kind {
+        Builder::Query => Some(flag(
+            "guard",
+            Schedule,
+            [
+                "Guard the SQL if needed",
+                "",
+                "Keep local time, or days that BigQuery cannot name, by wrapping the SQL in a test",
+            ],
+        )),
+        Builder::SchedulerQuery | Builder::Copy | Builder::Task => None,
+        _ => Some(
+            flag(
+                "guard",
+                Schedule,
+                [
+                    "Guard in",
+                    "python",
+                    "If no one schedule fits, run more often, and print a test in this language",
+                ],
+            )
+            .input(Input::Choice(&Language::IDS)),
+        ),
+    });
     flags.push(flag("vars", Field::Target, vars));
     flags.iter_mut().for_each(|flag| flag.takes_variables |= WITH_VARIABLES.contains(&flag.field));
     flags

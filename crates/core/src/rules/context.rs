@@ -8,13 +8,12 @@ use super::Finding;
 use crate::job::{Job, Target, Text, Value};
 use crate::schedule::cadence::Cadence;
 use crate::schedule::clock_changes::ClockChange;
-use crate::schedule::convert::{Conversion, Fidelity, NoEquivalent, To};
+use crate::schedule::convert::{Conversion, Fidelity, NoEquivalent, Order, To};
 use crate::schedule::parse::{CronField, DepartureKind, Format, ParseError, Parsed};
+use crate::schedule::zone::UTC;
 use crate::schedule::{
     ClockPolicy, Schedule, Service, Span, Timing, Zone, clock_changes, convert, parse, words,
 };
-
-static UTC: Zone = Zone::utc();
 
 #[doc(hidden)]
 pub struct Context<'a> {
@@ -96,8 +95,8 @@ impl<'a> Context<'a> {
     }
 
     pub fn zone_in_text(&self) -> Option<(&'a str, Span)> {
-        let span = self.parsed()?.zone.clone()?;
-        Some((&self.text[span.clone()], span))
+        let parsed = self.parsed()?;
+        Some((parsed.zone_name(self.text)?, parsed.zone.clone()?))
     }
 
     /// Whether the schedule names one zone and the setting another.
@@ -122,6 +121,13 @@ impl<'a> Context<'a> {
     /// The same, with UTC standing in for a zone that is not known.
     pub fn timing_or_utc(&self) -> Option<Timing<'_>> {
         (!self.zone_is_wrong).then_some(self.parsed()?.timing(self.zone.as_ref().unwrap_or(&UTC)))
+    }
+
+    /// The schedule as an order to a service. Cloud Scheduler's console takes only cron, so that is preferred.
+    pub fn order(&self, service: Service) -> Option<Order<'_>> {
+        let preferred = if self.parsed()?.format == Format::Groc { To::Groc } else { To::Cron };
+        let order = Order::for_service(self.timing_or_utc()?, service, preferred, self.now);
+        Some(Order { takes_other_zones: order.takes_other_zones && self.zone.is_some(), ..order })
     }
 
     pub fn cadence(&self) -> Option<&Cadence> {
@@ -194,7 +200,6 @@ impl<'a> Context<'a> {
                 _ => parsed.zone.as_ref().and(self.zone.as_ref()).map(|zone| zone.name().into()),
             };
             fix.safe &= fix.time_zone.is_none();
-            fix.caveat = caveat.cloned();
         }
         finding
     }

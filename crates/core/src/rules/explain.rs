@@ -5,12 +5,13 @@ use serde::Serialize;
 use serde::ser::SerializeStruct;
 
 use super::schedule::long_interval;
-use super::{Context, Finding};
+use super::{Context, Finding, Rule};
 use crate::schedule::cadence::Cadence;
 use crate::schedule::clock_changes::{ClockChange, Effect, is_second_occurrence, seen_from, times_of_day};
-use crate::schedule::convert::{Conversion, Fidelity, To};
+use crate::schedule::convert::{Conversion, Fidelity, Line, To};
 use crate::schedule::parse::{Format, Stance};
 use crate::schedule::sentence::Mark;
+use crate::schedule::zone::UTC;
 use crate::schedule::{Repeated, Run, Schedule, Service, Timing, Zone, convert, parse, sentence, words};
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -34,6 +35,9 @@ pub struct Explanation {
     pub run_dates: Vec<String>,
     pub cadence: Option<Cadence>,
     pub clock_changes: Vec<ClockChange>,
+    /// The verdict of the service that was asked about.
+    pub answer: Option<Verdict>,
+    /// Those of Google's services.
     pub verdicts: Vec<Verdict>,
     /// The schedule in the formats that it is not written in.
     pub conversions: Vec<OtherFormat>,
@@ -55,6 +59,8 @@ pub enum Status {
     Undocumented,
     /// Not as written, but `write` has the same runs or the same cadence.
     Rewrite,
+    /// Only `write` together with a guard has the same runs.
+    Guarded,
     Impossible,
 }
 
@@ -62,7 +68,10 @@ pub enum Status {
 pub struct Verdict {
     pub service: Service,
     pub status: Status,
+    /// A line that is in another zone than the schedule ends with that zone.
     pub write: Vec<String>,
+    #[serde(skip)]
+    pub lines: Vec<Line>,
     /// Why it is impossible, or what to know about `write`.
     pub remark: Option<String>,
 }
@@ -77,6 +86,20 @@ pub struct OtherFormat {
     pub reason: Option<String>,
 }
 
+/// Whether a finding only says that words, or a pasted line, are not what a service reads. In a file that is an
+/// error; where runs were asked for, it is not.
+pub fn is_only_translation(finding: &Finding, context: &Context<'_>) -> bool {
+    let Some(parsed) = context.parsed().filter(|_| !context.has_two_zones()) else { return false };
+    match parsed.format {
+        _ if finding.rule == Rule::ExtraText => true,
+        Format::PlainEnglish => finding.rule.is_about_spelling(),
+        Format::Groc => {
+            matches!(finding.rule, Rule::GoogleGrammar | Rule::WrongFormat | Rule::ZoneInSchedule)
+        }
+        _ => false,
+    }
+}
+
 /// `local_zone` is the reader's own.
 pub fn explain(context: &Context<'_>, run_count: usize, local_zone: Option<&Zone>) -> Explanation {
     let mut report = Explanation {
@@ -86,12 +109,17 @@ pub fn explain(context: &Context<'_>, run_count: usize, local_zone: Option<&Zone
         findings: context.findings(),
         ..Explanation::default()
     };
+    report.findings.retain(|finding| !is_only_translation(finding, context));
     let (Some(parsed), Some(timing)) = (context.parsed(), context.timing_or_utc()) else {
         return report;
     };
     let (sentence, marks) = sentence::describe_with_marks(&parsed.schedule);
     (report.sentence, report.marks, report.format) = (Some(sentence), marks, Some(parsed.format));
     report.next_runs = list_runs(timing, context.now, run_count);
+    report
+        .next_runs
+        .iter_mut()
+        .for_each(|listed| listed.undocumented &= !context.service.dialect().is_known_to_repeat);
     if timing.next_after(context.now).is_none() {
         return report;
     }
@@ -103,7 +131,13 @@ pub fn explain(context: &Context<'_>, run_count: usize, local_zone: Option<&Zone
     report.clock_changes = context.clock_changes().to_vec();
     report.local_time =
         context.zone.as_ref().and(local_zone).and_then(|zone| local_time(timing, zone, context.now));
-    report.verdicts = Service::GOOGLE.into_iter().map(|service| verdict(context, timing, service)).collect();
+    report.verdicts = Service::GOOGLE.into_iter().filter_map(|service| verdict(context, service)).collect();
+    report.answer = report
+        .verdicts
+        .iter()
+        .find(|verdict| verdict.service == context.service)
+        .cloned()
+        .or_else(|| verdict(context, context.service));
     let others: &[To] = match parsed.format {
         Format::Cron if report.verdicts[0].status == Status::Accepted => &[To::Groc],
         Format::Groc => &[To::Cron],
@@ -160,7 +194,7 @@ fn airflow_dates(timing: Timing<'_>, now: i64) -> Option<Vec<String>> {
 }
 
 fn local_time(timing: Timing<'_>, zone: &Zone, now: i64) -> Option<String> {
-    let calendars = timing.schedule.wall_clock()?;
+    let calendars = timing.schedule.widened()?;
     calendars.first().filter(|part| part.times.hours().count_ones() < 24)?;
     let (there, _) = seen_from(timing, zone, now).filter(|(_, varies)| *varies)?;
     Some(format!(
@@ -171,64 +205,64 @@ fn local_time(timing: Timing<'_>, zone: &Zone, now: i64) -> Option<String> {
     ))
 }
 
-fn verdict(context: &Context<'_>, timing: Timing<'_>, service: Service) -> Verdict {
-    let impossible = |remark: String| Verdict {
+fn verdict(context: &Context<'_>, service: Service) -> Option<Verdict> {
+    let (parsed, timing) = (context.parsed()?, context.timing_or_utc()?);
+    let verdict = |status, remark: Option<String>| Verdict {
         service,
-        status: Status::Impossible,
+        status,
         write: Vec::new(),
-        remark: Some(remark),
+        lines: Vec::new(),
+        remark,
     };
-    let Some(parsed) = context.parsed() else { return impossible("it cannot be read".into()) };
     let shortest_step = match timing.schedule {
         Schedule::Window(window) => window.step,
         _ => context.cadence().map_or(u32::MAX, |cadence| cadence.gap_minutes.min),
     };
-    if shortest_step < service.dialect().minimum_gap {
-        return impossible(format!(
-            "it needs at least {} between runs",
-            words::minutes(service.dialect().minimum_gap)
+    let minimum = service.dialect().minimum_gap;
+    if shortest_step < minimum {
+        return Some(verdict(
+            Status::Impossible,
+            Some(format!("it needs at least {} between runs", words::minutes(minimum))),
         ));
     }
-    let utc = Zone::utc();
     let needs_moving = service.is_utc_only()
-        && convert::compare::first_difference(timing, timing.schedule.in_zone(&utc), context.now).is_some();
+        && convert::compare::first_difference(timing, timing.schedule.in_zone(&UTC), context.now).is_some();
     // Another service may read the same text as other runs.
     let is_read_alike =
         parse::parse(context.text, service).is_ok_and(|there| there.schedule == parsed.schedule);
     let stance = if needs_moving || !is_read_alike { Stance::Excluded } else { parsed.stance(service) };
     if stance == Stance::Accepted {
         let is_known = service != Service::BigQuery || !long_interval::applies(timing.schedule);
-        return Verdict {
-            service,
-            status: if is_known { Status::Accepted } else { Status::Undocumented },
-            write: Vec::new(),
-            remark: None,
-        };
+        return Some(verdict(if is_known { Status::Accepted } else { Status::Undocumented }, None));
     }
     if context.is_ambiguous() {
-        return impossible("the schedule has more than one reading".into());
+        return Some(verdict(Status::Impossible, Some("the schedule has more than one reading".into())));
     }
-    let preferred = if parsed.format == Format::Groc { To::Groc } else { To::Cron };
-    let status = if stance == Stance::Unknown { Status::Undocumented } else { Status::Rewrite };
-    match convert::for_service(timing.schedule.in_zone(timing.zone), service, preferred, context.now) {
-        Ok(Conversion { lines, fidelity, .. }) => {
-            let remarks = [
-                (lines.len() > 1, format!("as {} jobs", lines.len())),
-                (needs_moving, "in UTC".into()),
-                (fidelity == Fidelity::SameCadence, "same cadence, pinned to the clock".into()),
-            ];
-            let remark = remarks
-                .into_iter()
-                .filter(|(applies, _)| *applies)
-                .map(|(_, remark)| remark)
-                .reduce(|all, next| all + ", " + &next);
-            Verdict { service, status, write: lines, remark }
-        }
-        Err(_) if status == Status::Undocumented => {
-            Verdict { service, status, write: Vec::new(), remark: None }
-        }
-        Err(failure) => impossible(failure.reason),
+    let mut order = context.order(service)?;
+    if service != context.service {
+        order.source = timing.schedule.in_zone(timing.zone);
     }
+    let status = if stance < Stance::Excluded { Status::Undocumented } else { Status::Rewrite };
+    let (delivery, status, reason) = match order.unguarded() {
+        Ok(delivery) => (delivery, status, None),
+        Err(_) if status == Status::Undocumented => return Some(verdict(status, None)),
+        Err(failure) => match order.guarded() {
+            Ok(delivery) => (delivery, Status::Guarded, Some(failure.reason)),
+            Err(_) => return Some(verdict(Status::Impossible, Some(failure.reason))),
+        },
+    };
+    let remarks = [
+        (delivery.lines.len() > 1).then(|| format!("as {} jobs", delivery.lines.len())),
+        (service.is_utc_only() && !timing.zone.is_utc(context.now) && (needs_moving || reason.is_some()))
+            .then(|| "in UTC".into()),
+        (delivery.fidelity == Fidelity::SameCadence).then(|| "same cadence, pinned to the clock".into()),
+        reason.map(|reason| format!("since {reason}")),
+    ];
+    Some(Verdict {
+        write: delivery.lines.iter().map(|line| line.shown_in(order.zone.name())).collect(),
+        lines: delivery.lines,
+        ..verdict(status, remarks.into_iter().flatten().reduce(|all, next| all + ", " + &next))
+    })
 }
 
 impl Explanation {
@@ -251,6 +285,7 @@ impl Status {
             Self::Accepted => "takes it as written",
             Self::Undocumented => "not documented as written",
             Self::Rewrite => "not as written",
+            Self::Guarded => "needs a guard",
             Self::Impossible => "has no equivalent",
         }
     }

@@ -72,9 +72,6 @@ pub struct Fix {
     /// The zone to set along with a schedule that no longer names it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time_zone: Option<String>,
-    /// What it assumes, or how its runs differ.
-    #[serde(skip)]
-    pub caveat: Option<String>,
 }
 
 /// A rule's documentation.
@@ -129,12 +126,12 @@ impl Finding {
 
     /// Offers a value that may change what runs, so a person has to choose it.
     pub fn suggest(self, value: impl Into<String>) -> Self {
-        Self { fix: Some(Fix { value: value.into(), safe: false, time_zone: None, caveat: None }), ..self }
+        Self { fix: Some(Fix { value: value.into(), safe: false, time_zone: None }), ..self }
     }
 
     /// Offers a value that keeps what was meant.
     pub fn safe_fix(self, value: impl Into<String>) -> Self {
-        Self { fix: Some(Fix { value: value.into(), safe: true, time_zone: None, caveat: None }), ..self }
+        Self { fix: Some(Fix { value: value.into(), safe: true, time_zone: None }), ..self }
     }
 
     /// Whether it stops a command, and fails a lint.

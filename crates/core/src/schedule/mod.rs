@@ -6,6 +6,7 @@ pub mod clock_changes;
 pub mod convert;
 mod days;
 pub mod duration;
+pub mod guard;
 mod month;
 pub mod parse;
 mod refinement;

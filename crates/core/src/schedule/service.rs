@@ -33,12 +33,14 @@ pub enum Service {
 pub(crate) struct Dialect {
     id: &'static str,
     title: &'static str,
-    formats: &'static [To],
+    pub formats: &'static [To],
     zoning: Zoning,
     /// The shortest gap between runs, in minutes.
     pub minimum_gap: u32,
     /// What happens at a clock change, and whether that spares some schedules.
     pub clocks: (ClockPolicy, Spared),
+    /// A repeated time that runs twice has been seen to.
+    pub is_known_to_repeat: bool,
     /// What it gets wrong where the clocks change by less than an hour.
     pub half_hour_fault: Option<&'static str>,
     /// `5/15` is read as `5`.
@@ -77,8 +79,10 @@ pub(crate) enum Wildcard {
 
 #[derive(PartialEq)]
 enum Zoning {
-    /// Without a zone of its own, a job runs in the host's or in a configured one.
+    /// Every job runs in the host's zone.
     Host,
+    /// Without a zone of its own, a job runs in a configured one.
+    Configured,
     UtcByDefault,
     UtcOnly,
 }
@@ -87,9 +91,10 @@ const ANY_CRON: Dialect = Dialect {
     id: "",
     title: "",
     formats: &[To::Cron],
-    zoning: Zoning::Host,
+    zoning: Zoning::Configured,
     minimum_gap: 1,
     clocks: (ClockPolicy { skipped: Skipped::Dropped, repeated: Repeated::Both }, Spared::None),
+    is_known_to_repeat: false,
     half_hour_fault: None,
     ignores_step_after_value: false,
     has_seconds_last: false,
@@ -162,7 +167,7 @@ impl Service {
                 ..ANY_CRON
             },
             Self::Crontab => &Dialect {
-                id: "crontab", title: "crontab", wildcard: Wildcard::FirstCharacter,
+                id: "crontab", title: "crontab", is_known_to_repeat: true, zoning: Zoning::Host, wildcard: Wildcard::FirstCharacter,
                 clocks: (ClockPolicy { skipped: Skipped::AtTheChange, repeated: Repeated::First }, Spared::Starred),
                 stances: &[
                     (Accepted, &[ZonePrefix, OVERSIZE]),
@@ -172,7 +177,7 @@ impl Service {
                 ..ANY_CRON
             },
             Self::Kubernetes => &Dialect {
-                id: "kubernetes", title: "Kubernetes", wildcard: Wildcard::ItemOrStepOfOne,
+                id: "kubernetes", title: "Kubernetes", is_known_to_repeat: true, wildcard: Wildcard::ItemOrStepOfOne,
                 half_hour_fault: Some("Kubernetes' cron library loses or moves runs on the day of such a change; cronvoy lists the wall clock's"),
                 stances: &[
                     (Accepted, &[QuestionMark, OddQuestionMark, EmptyItem, StepFromValue, OVERSIZE]),
@@ -210,7 +215,12 @@ impl Service {
 
     /// Whether a job with no zone of its own runs in UTC. Elsewhere a host or a setting decides.
     pub fn defaults_to_utc(self) -> bool {
-        self.dialect().zoning != Zoning::Host
+        matches!(self.dialect().zoning, Zoning::UtcByDefault | Zoning::UtcOnly)
+    }
+
+    /// Whether each job can be given a zone of its own.
+    pub(crate) fn takes_a_zone(self) -> bool {
+        matches!(self.dialect().zoning, Zoning::UtcByDefault | Zoning::Configured)
     }
 
     /// Whether it has no zone setting at all.

@@ -99,6 +99,33 @@ impl Times {
         each.all(|minutes| minutes == first).then_some(first)
     }
 
+    /// Disjoint (hours, minutes) products that make up the times: by hour or by minute, whichever needs fewer.
+    pub(crate) fn products(&self) -> Vec<(u64, u64)> {
+        if let Some(minutes) = self.shared_minutes() {
+            return vec![(self.hours().into(), minutes)];
+        }
+        let group = |rows: &mut dyn Iterator<Item = (u32, u64)>| {
+            let mut groups: Vec<(u64, u64)> = Vec::new();
+            for (index, row) in rows.filter(|(_, row)| *row != 0) {
+                match groups.iter_mut().find(|(_, known)| *known == row) {
+                    Some((indexes, _)) => *indexes |= 1 << index,
+                    None => groups.push((1 << index, row)),
+                }
+            }
+            groups
+        };
+        let hours_with = |minute: u32| {
+            (0..24).fold(0, |hours, hour| hours | (self.minutes_in(hour) >> minute & 1) << hour)
+        };
+        let by_hour = group(&mut (0..24).map(|hour| (hour, self.minutes_in(hour))));
+        let by_minute = group(&mut (0..60).map(|minute| (minute, hours_with(minute))));
+        if by_hour.len() <= by_minute.len() {
+            by_hour
+        } else {
+            by_minute.into_iter().map(|(minutes, hours)| (hours, minutes)).collect()
+        }
+    }
+
     /// The whole set as one stride, if it has two or more times and they are evenly spaced.
     pub fn as_stride(&self) -> Option<Stride> {
         let mut rest = self.iter();

@@ -56,6 +56,13 @@ pub fn quoted(text: impl AsRef<str>) -> String {
     format!("`{}`", text.as_ref())
 }
 
+/// The start of a text, with `...` for the rest, in at most `length` bytes.
+pub(crate) fn shortened(text: &str, length: usize) -> String {
+    length
+        .checked_sub(3)
+        .map_or(String::new(), |kept| format!("{}...", &text[..text.floor_char_boundary(kept)]))
+}
+
 pub fn capitalized(text: &str) -> String {
     let mut chars = text.chars();
     chars.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(chars).collect()
@@ -75,7 +82,8 @@ pub fn date(run: Run) -> String {
 pub fn stamp(run: Run) -> String {
     let local = run.local();
     let weekday = &WEEKDAY_NAMES[local.weekday().num_days_from_sunday() as usize][..3];
-    let time = clock(local.hour() * 60 + local.minute());
+    let seconds = if local.second() == 0 { String::new() } else { format!(":{:02}", local.second()) };
+    let time = clock(local.hour() * 60 + local.minute()) + &seconds;
     format!("{weekday} {:04}-{:02}-{:02} {time}", local.year(), local.month(), local.day())
 }
 

@@ -2,6 +2,8 @@
 //! that tries every minute with `chrono-tz`.
 #![allow(dead_code)]
 
+pub mod recurrence;
+
 use chrono::{DateTime, Datelike, NaiveDateTime, TimeZone, Timelike, Utc};
 use chrono_tz::Tz;
 use cronvoy_core::schedule::parse::{Parsed, parse};

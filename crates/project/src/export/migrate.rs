@@ -9,7 +9,7 @@ use cronvoy_core::job::secrets::Secrets;
 use cronvoy_core::job::{Body, Job, Pair, Target, Value};
 use cronvoy_core::rules::Context;
 use cronvoy_core::schedule::clock_changes::{ClockChange, Effect, in_coming_year};
-use cronvoy_core::schedule::convert::To;
+use cronvoy_core::schedule::convert::{Line, To};
 use cronvoy_core::schedule::{ClockPolicy, Service, convert};
 use cronvoy_scan::PlacedJob;
 use serde_json::json;
@@ -103,15 +103,14 @@ pub fn to_scheduler(
     let lines = match (&context.parse_result, context.timing()) {
         (Some(Err(error)), _) => Err(error.message.clone()),
         (_, None) => Err("its schedule or its time zone is unknown or wrong".into()),
-        (_, Some(_)) if job.service == Service::AppEngine => {
+        (_, Some(timing)) if job.service == Service::AppEngine => {
             match context.findings().into_iter().find(|finding| finding.is_error()) {
                 Some(error) => Err(error.message),
                 // gcloud deploys an entry as a Cloud Scheduler job with this very text.
-                None => Ok(fit(&context)
-                    .ok()
-                    .map(|conversion| conversion.lines)
-                    .filter(|lines| lines.len() == 1)
-                    .unwrap_or(vec![context.text.to_owned()])),
+                None => match fit(&context) {
+                    Ok(delivery) if delivery.lines.len() == 1 => Ok(delivery.lines),
+                    _ => Ok(vec![Line { schedule: context.text.into(), time_zone: timing.zone.name() }]),
+                },
             }
         }
         (_, Some(timing)) => {
@@ -126,7 +125,7 @@ pub fn to_scheduler(
                 );
             }
             convert::for_service(on_scheduler, Service::Scheduler, To::Cron, context.now)
-                .map(|conversion| conversion.lines)
+                .map(|conversion| conversion.in_zone(timing.zone).lines)
                 .map_err(|failure| failure.reason)
         }
     };

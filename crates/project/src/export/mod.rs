@@ -112,12 +112,12 @@ impl Export {
             match changed.map(|changes| words::join(changes.iter().map(|change| change.label()), "and")) {
                 Some(labels) if labels.is_empty() => {}
                 Some(labels) => self.lose(
-                    &source_of(placed),
+                    &named_source(placed),
                     format!("this change to its {labels}, since another script defines the job"),
                 ),
                 None if placed.action == Action::Pauses => {}
                 None => self.lose(
-                    &source_of(placed),
+                    &named_source(placed),
                     "the whole job: this only updates it, so its other settings are not known",
                 ),
             }
@@ -171,7 +171,7 @@ impl Export {
         options: &Options,
         now: DateTime<Utc>,
     ) -> Result<()> {
-        let origin = source_of(placed);
+        let origin = named_source(placed);
 
         let moved = match (job.service, &job.target) {
             (Service::AppEngine | Service::Crontab, _) => {
@@ -253,4 +253,10 @@ fn complete(job: Job, now: DateTime<Utc>) -> Result<Job, String> {
         .into_iter()
         .find(|finding| finding.is_error())
         .map_or(Ok(job), |error| Err(error.message))
+}
+
+/// Where a job is written and, since `for_each` makes many there, its address.
+fn named_source(placed: &PlacedJob) -> String {
+    let address = placed.label.as_ref().filter(|label| label.ends_with(']'));
+    address.map_or_else(|| source_of(placed), |address| format!("{} ({address})", source_of(placed)))
 }

@@ -12,6 +12,7 @@ fn dag(arguments: &str) -> String {
 fn a_dag_takes_its_zone_from_its_start_date() {
     let zone = |arguments: &str| only_job("d.py", &dag(&format!("schedule='@daily', {arguments}"))).time_zone;
     assert_eq!(zone("start_date=pendulum.datetime(2027, 1, 1, tz='local')"), Value::Unresolved);
+    assert_eq!(zone("start_date=berlin.datetime(2027, 1, 1)"), Value::Unresolved);
     let in_defaults =
         "start_date=None, default_args={'start_date': pendulum.datetime(2027, 1, 1, tz='Asia/Tokyo')}";
     assert_eq!(zone(in_defaults).text(), Some("Asia/Tokyo"));
@@ -31,6 +32,8 @@ fn what_only_some_crons_take() {
         ("0 9 * * 6-0 /bin/x\n", "warning implementations-differ: 6-0"),
         ("~ 9 * * * /bin/x\n", "warning implementations-differ: ~"),
         ("0 9 * * * * /bin/x\n", "error broken-command: *"),
+        ("0 0 6 * * MON-FRI /bin/x\n", "error broken-command: MON-FRI"),
+        ("CRON_TZ=Asia/Tokyo 0 9 * * * /bin/x\n", "error broken-command: Asia/Tokyo"),
     ];
     for (text, finding) in table {
         assert_eq!(findings("crontab", text), [finding]);
@@ -70,6 +73,7 @@ fn makefiles_as_teams_write_them() {
         ("ifndef S\nS = 0 1 * * *\nendif\n", "0 1 * * *"),
         ("S = x\nall: S = y\nall: a\n", "?"),
         ("S = x\n-include .env\n", "?"),
+        ("ENV ?= dev\nS_dev = 0 1 * * *\nS = $(S_$(ENV))\n", "0 1 * * *"),
     ];
     for (variables, schedule) in table {
         assert_eq!(
@@ -78,6 +82,18 @@ fn makefiles_as_teams_write_them() {
             "{variables}"
         );
     }
+}
+
+#[test]
+fn a_job_stands_in_its_recipe_or_is_said_to_be_hidden() {
+    let text =
+        format!("G := gcloud --quiet\na:\n\t$(G){} --schedule='0 1 * * *'\n", &CREATE["gcloud".len()..]);
+    assert_eq!(scan("Makefile", &text).jobs[0].place.start().line, 3);
+    let template =
+        format!("define JOB\n$(1):\n\t{CREATE} --schedule='$(2)'\nendef\n$(eval $(call JOB,a,0 1 * * *))\n");
+    assert_eq!(scan("Makefile", &template).skipped.len(), 1);
+    let splat = "$a = @('scheduler', 'jobs', 'create', '--schedule', '0 1 * * *')\n& gcloud @a\n";
+    assert_eq!(scan("a.ps1", splat).skipped.len(), 1);
 }
 
 #[test]

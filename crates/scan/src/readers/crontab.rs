@@ -65,6 +65,7 @@ pub fn is_crontab(text: &str, named_so: bool) -> bool {
             Line::Entry { schedule, rest } if is_typical(schedule, named_so) && !rest.is_empty() => {
                 has_entry = true
             }
+            Line::Variable { name: "CRON_TZ", value } if holds_entry(value) => has_entry = true,
             Line::Other | Line::Entry { .. } if !named_so => return false,
             _ => {}
         }
@@ -72,9 +73,14 @@ pub fn is_crontab(text: &str, named_so: bool) -> bool {
     has_entry
 }
 
+/// Whether a schedule follows the zone in a variable's value.
+fn holds_entry(value: &str) -> bool {
+    split_word(value).1.starts_with(|c: char| c.is_ascii_digit() || c == '*' || c == '@')
+}
+
 fn is_typical(schedule: &str, named_so: bool) -> bool {
     match schedule.strip_prefix('@') {
-        Some(name) => name.ends_with("ly") || matches!(name, "reboot" | "midnight"),
+        Some(name) => name.ends_with("ly") || matches!(name, "reboot" | "midnight" | "every"),
         None if named_so => true,
         None => {
             let numeric =
@@ -94,6 +100,12 @@ pub fn read(source: &Arc<Source>, budget: &Budget, scan: &mut Scan) {
     let mut zone = Tree::Null;
     for line in text.lines() {
         match classify(line) {
+            Line::Variable { name: "CRON_TZ", value } if holds_entry(value) => {
+                let name = split_word(value).0;
+                scan.problems.extend(text.part(name).place().map(problems::broken_command::entry_after_zone));
+
+                zone = Tree::Unknown;
+            }
             Line::Variable { name: "CRON_TZ", value } => zone = text.part(value).into(),
             Line::Variable { name, value } if budget.spend(environment.len()) => {
                 environment.retain(|earlier| earlier.key != name);
@@ -120,7 +132,13 @@ pub fn read(source: &Arc<Source>, budget: &Budget, scan: &mut Scan) {
 /// What follows the schedule: a user in a system's file, cron's own options, and the command.
 fn read_command(rest: &Traced, has_user: bool, partial: &mut PartialJob) {
     partial.mark(Field::Command, rest);
-    if let Some(place) = rest.place_of(0..1).filter(|place| place.text() == "*") {
+    let first = split_word(rest).0;
+    if !first.is_empty()
+        && is_cron_field(first)
+        && !first.contains(|c: char| c.is_ascii_lowercase() || c == '~')
+        && !first.starts_with(['-', '('])
+        && let Some(place) = rest.place_of(0..first.len())
+    {
         partial.report(problems::broken_command::sixth_field(place));
     }
     let mut command = rest.as_str();

@@ -2,9 +2,9 @@ use crate::rules::prelude::*;
 
 pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Note,
-    summary: "Plain English left something out",
+    summary: "cronvoy filled a gap in the text, or left something out",
     details: "Where plain English gives no time, no day or no am or pm, cronvoy fills the gap in the usual way, \
-        and says so.",
+        and says so. It also says which zone it took a city for, and what it left out of a pasted line.",
     bad: "cronvoy explain 'on mondays'",
     good: "cronvoy explain 'on mondays at 9am'",
 };

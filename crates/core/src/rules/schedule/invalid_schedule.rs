@@ -1,4 +1,6 @@
 use crate::rules::prelude::*;
+use crate::schedule::parse::parse;
+use crate::schedule::zone::UTC;
 
 pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
@@ -28,5 +30,19 @@ pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
         );
     }
     let finding = Rule::InvalidSchedule.finding(Field::Schedule, &error.message).at(error.span.clone());
-    Some(Finding { help: error.help.clone(), ..finding })
+    let started = if error.lacks_start { with_next_start(context) } else { None };
+    Some(match started {
+        Some(text) => finding.help(format!("to begin with the next one, write `{text}`")).suggest(text),
+        None => Finding { help: error.help.clone(), ..finding },
+    })
+}
+
+/// The text with a start on the first day after today that it could run on.
+fn with_next_start(context: &Context<'_>) -> Option<String> {
+    let zone = context.zone.as_ref().unwrap_or(&UTC);
+    let started = |day| format!("{} starting {day}", context.text.trim().trim_end_matches('.'));
+    let first_run = |day| parse(&started(day), context.service).ok()?.timing(zone).next_after(context.now);
+    // Where a start in this week or month will do, its first run is the day to name.
+    let first = zone.at(context.now).date().iter_days().skip(1).take(366).find_map(first_run)?;
+    Some(started(first.date()))
 }

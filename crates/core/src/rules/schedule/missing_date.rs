@@ -46,6 +46,6 @@ pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     Some(if lacking_all == 0 || is_parked {
         finding.severity(Severity::Note)
     } else {
-        finding.help("for the end of every month, run on the 1st instead, or on the 28th")
+        finding.help("for the end of every month, write `last day of the month` and the time")
     })
 }

@@ -3,6 +3,7 @@
 pub(crate) mod date_or_weekday;
 pub(crate) mod day_step_with_weekday;
 pub(crate) mod every_minute;
+pub(super) mod extra_text;
 pub(crate) mod filled_gap;
 pub(crate) mod foreign_cron;
 pub(crate) mod google_grammar;

@@ -15,6 +15,9 @@ pub(crate) static DOC: RuleDoc = RuleDoc {
 pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let change = context.clock_changes().iter().find(|change| change.effect == Effect::Repeated)?;
     let mut finding = offer_safe_time(context, Rule::RepeatedByDst, change);
-    finding.message += " (whether the second happens is not documented)";
+    finding.message = match context.service.dialect().is_known_to_repeat {
+        true => finding.message.replace("may happen", "will happen"),
+        false => finding.message + " (whether the second happens is not documented)",
+    };
     Some(finding)
 }

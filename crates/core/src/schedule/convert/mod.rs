@@ -2,12 +2,16 @@
 
 mod approximate;
 pub mod compare;
+mod deliver;
 mod to_cron;
 mod to_groc;
+mod ways;
 
 pub use approximate::{Side, approximate};
 use compare::{Shift, first_difference, shifts};
+pub use deliver::{Delivery, Line, Order};
 use serde::Serialize;
+pub use ways::Way;
 
 use super::{
     ALL_MONTHS, ALL_WEEKDAYS, Calendar, Count, Days, Interval, MINUTES_A_DAY, Schedule, Service, Term, Times,
@@ -148,21 +152,7 @@ pub fn for_service(
     preferred: To,
     now: i64,
 ) -> Result<Conversion, NoEquivalent> {
-    let utc = Zone::utc();
-    let to_zone = if service.is_utc_only() { &utc } else { source.zone };
-    let rank = |result: &Result<Conversion, _>| match result {
-        Ok(conversion) => (conversion.lines.len(), conversion.fidelity),
-        Err(_) => (usize::MAX, Fidelity::Approximate),
-    };
-    let mut results = [preferred, preferred.other()]
-        .into_iter()
-        .filter(|to| service.takes(*to))
-        .map(|to| convert(Request { source, to, to_zone, service, now }));
-    let first = results.next().expect("every service takes a format");
-    if rank(&first) == (1, Fidelity::Exact) {
-        return first;
-    }
-    results.next().filter(|second| rank(second) < rank(&first)).unwrap_or(first)
+    Order::for_service(source, service, preferred, now).converted()
 }
 
 fn convert_interval(interval: Interval, request: Request<'_>) -> Result<Conversion, NoEquivalent> {

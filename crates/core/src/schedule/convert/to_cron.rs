@@ -2,7 +2,7 @@
 
 use super::{To, unnameable};
 use crate::schedule::parse::{CronField, DepartureKind, Stance};
-use crate::schedule::{ALL_WEEKDAYS, Calendar, Count, DayRule, Days, Service, Times, bits};
+use crate::schedule::{ALL_WEEKDAYS, Calendar, Count, DayRule, Days, Service, bits};
 
 pub(super) fn lines(calendar: &Calendar, service: Service) -> Result<Vec<String>, String> {
     let rules = calendar.days.rules();
@@ -10,7 +10,7 @@ pub(super) fn lines(calendar: &Calendar, service: Service) -> Result<Vec<String>
     let days = plain
         .or_else(|usual| with_extensions(&calendar.days, service).map(|fields| vec![fields]).ok_or(usual))
         .map_err(|usual| unnameable(&calendar.days, To::Cron, usual))?;
-    let times = products(&calendar.times).into_iter();
+    let times = calendar.times.products().into_iter();
     let times = times.map(|(hours, minutes)| {
         format!("{} {}", field(minutes, CronField::Minute), field(hours, CronField::Hour))
     });
@@ -66,32 +66,6 @@ fn with_extensions(days: &Days, service: Service) -> Option<String> {
         (false, true, None) => Some(format!("{} {months} *", dates.join(","))),
         (true, false, None) => Some(format!("* {months} {}", weekdays.join(","))),
         _ => None,
-    }
-}
-
-/// Disjoint (hours, minutes) products that make up the times: by hour or by minute, whichever needs fewer.
-fn products(times: &Times) -> Vec<(u64, u64)> {
-    if let Some(minutes) = times.shared_minutes() {
-        return vec![(times.hours().into(), minutes)];
-    }
-    let group = |rows: &mut dyn Iterator<Item = (u32, u64)>| {
-        let mut groups: Vec<(u64, u64)> = Vec::new();
-        for (index, row) in rows.filter(|(_, row)| *row != 0) {
-            match groups.iter_mut().find(|(_, known)| *known == row) {
-                Some((indexes, _)) => *indexes |= 1 << index,
-                None => groups.push((1 << index, row)),
-            }
-        }
-        groups
-    };
-    let hours_with =
-        |minute: u32| (0..24).fold(0, |hours, hour| hours | (times.minutes_in(hour) >> minute & 1) << hour);
-    let by_hour = group(&mut (0..24).map(|hour| (hour, times.minutes_in(hour))));
-    let by_minute = group(&mut (0..60).map(|minute| (minute, hours_with(minute))));
-    if by_hour.len() <= by_minute.len() {
-        by_hour
-    } else {
-        by_minute.into_iter().map(|(minutes, hours)| (hours, minutes)).collect()
     }
 }
 

@@ -67,6 +67,24 @@ impl Days {
         Self(masks)
     }
 
+    /// Those of February's days that lie so near its end that leap years move them.
+    pub(crate) fn at_februarys_end(&self) -> Self {
+        let mut end = Self::default();
+        for first in 0..7 {
+            let (common, leap) = (self.0[FEBRUARY][first], self.0[LEAP_FEBRUARY][first]);
+            let fixed = common & leap;
+            // A stretch that reaches the end moves as a whole.
+            let stretch = if common == leap & dates_of_row(FEBRUARY) {
+                0
+            } else {
+                !0 << (28 - (common << 4).leading_ones())
+            };
+            (end.0[FEBRUARY][first], end.0[LEAP_FEBRUARY][first]) =
+                (common & (!fixed | stretch), leap & (!fixed | stretch));
+        }
+        end
+    }
+
     /// Only those in the February of leap years, or of the others.
     pub(crate) fn in_february(&self, is_leap: bool) -> Self {
         let kept = if is_leap { LEAP_FEBRUARY } else { FEBRUARY };
@@ -113,7 +131,8 @@ impl Days {
         Self(from_fn(|row| from_fn(|first| merge(self.0[row][first], other.0[row][first]))))
     }
 
-    fn size(&self) -> u32 {
+    /// A measure of how many days it has.
+    pub(crate) fn size(&self) -> u32 {
         self.0.as_flattened().iter().map(|dates| dates.count_ones()).sum()
     }
 

@@ -1,8 +1,6 @@
 //! Days in the terms that cron and Google's format have: dates, weekdays and nth weekdays.
 
-use std::array::from_fn;
-
-use super::term::falling_on;
+use super::term::{add_weekday, by_weekday};
 use super::{ALL_MONTHS, Days, FEBRUARY, LEAP_FEBRUARY, dates_in, dates_of_row, week_dates};
 use crate::schedule::bits;
 
@@ -57,9 +55,7 @@ impl Days {
 
 impl DayRule {
     fn new(row: &[u32; 7], possible: u32) -> Self {
-        let on_weekday =
-            |weekday: usize| (0..7).fold(0, |all, first| all | row[first] & falling_on(1 << weekday, first));
-        let by_weekday: [u32; 7] = from_fn(on_weekday);
+        let by_weekday = by_weekday(row);
         let shared = by_weekday.iter().fold(possible, |shared, dates| shared & dates);
         let mut rule = Self { dates: if shared == possible { 0 } else { shared }, ..Self::default() };
         for (weekday, own) in by_weekday.into_iter().enumerate() {
@@ -88,12 +84,5 @@ impl DayRule {
     /// The dates that exist in at least one of the months.
     pub(crate) fn possible_dates(&self) -> u32 {
         bits::members(self.months).fold(0, |dates, month| dates | dates_in(month as usize))
-    }
-}
-
-fn add_weekday<K: PartialEq>(groups: &mut Vec<(K, u8)>, key: K, weekday: usize) {
-    match groups.iter_mut().find(|(existing, _)| *existing == key) {
-        Some((_, weekdays)) => *weekdays |= 1 << weekday,
-        None => groups.push((key, 1 << weekday)),
     }
 }

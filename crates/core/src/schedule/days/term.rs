@@ -55,6 +55,17 @@ impl Term {
         self == Self::weekdays(self.weekdays)
     }
 
+    /// The same days as (dates, weekdays) that have to coincide. The dates count from the end if the term does.
+    pub(crate) fn as_dates_on_weekdays(self) -> Vec<(u32, u8)> {
+        let mut groups = Vec::new();
+        for (weekday, dates) in
+            by_weekday(&self.in_months_of(31)).into_iter().enumerate().filter(|(_, dates)| *dates != 0)
+        {
+            add_weekday(&mut groups, if self.from_end { dates.reverse_bits() >> 1 } else { dates }, weekday);
+        }
+        groups
+    }
+
     /// Its dates in a month of some length, for each weekday that the month can begin on.
     #[inline]
     pub(super) fn in_months_of(self, length: u32) -> [u32; 7] {
@@ -81,10 +92,22 @@ impl Term {
 
 /// The dates that fall on some weekdays, in a month that begins on weekday `first`.
 #[inline]
-pub(super) fn falling_on(weekdays: u8, first: usize) -> u32 {
+fn falling_on(weekdays: u8, first: usize) -> u32 {
     const EVERY_SEVENTH: u32 = 0x1020_4081;
     let two_weeks = u32::from(weekdays) * 0x81;
     (two_weeks >> first & 0x7f).wrapping_mul(EVERY_SEVENTH)
+}
+
+/// Turns dates by the weekday of their month's 1st into dates by their own weekday.
+pub(super) fn by_weekday(row: &[u32; 7]) -> [u32; 7] {
+    from_fn(|weekday| (0..7).fold(0, |all, first| all | row[first] & falling_on(1 << weekday, first)))
+}
+
+pub(super) fn add_weekday<K: PartialEq>(groups: &mut Vec<(K, u8)>, key: K, weekday: usize) {
+    match groups.iter_mut().find(|(existing, _)| *existing == key) {
+        Some((_, weekdays)) => *weekdays |= 1 << weekday,
+        None => groups.push((key, 1 << weekday)),
+    }
 }
 
 /// The members of a mask whose places in it are among `ordinals`.

@@ -35,6 +35,16 @@ impl Days {
         [plain, covering, excepting].into_iter().min_by_key(Wording::length).expect("there are three")
     }
 
+    /// Near a month's end, which weekday is nearest depends on the month's length too.
+    pub(crate) fn wording_without_late_nearest_weekdays(&self) -> Wording {
+        let wording = self.wording();
+        let mut terms = wording.groups.iter().chain(&wording.exceptions).flat_map(|group| &group.terms);
+        match terms.any(|term| term.count == Count::NearestWeekday && term.numbers >> 27 != 0) {
+            true => Wording { groups: self.plain_groups(), exceptions: Vec::new() },
+            false => wording,
+        }
+    }
+
     fn plain_groups(&self) -> Vec<Group> {
         let rules = self.rules();
         let group = |rule: &DayRule| {

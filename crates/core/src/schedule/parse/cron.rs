@@ -21,12 +21,13 @@ const MACROS: [(&str, &str, &[Service]); 8] = [
 pub(super) fn looks_like_cron(body: &str) -> bool {
     let is_numeric = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit() || b",-/?~".contains(&byte));
     let is_english = |word: &str| word.contains(':') || super::english::is_link_word(word);
+    let is_macro = body.starts_with('@') && !body[1..].starts_with(|c: char| c == ' ' || c.is_ascii_digit());
     let words = || body.split_ascii_whitespace();
     (body.contains('*') && !body.starts_with(['e', 'E']))
-        || body.starts_with('@')
+        || is_macro
         || body.starts_with("cron(")
         || body.starts_with("timedelta(")
-        || words().take(2).all(is_numeric) && !words().any(is_english)
+        || words().take(2).all(is_numeric) && !words().take(5).any(is_english)
 }
 
 pub(super) fn parse(text: &str, start: usize, service: Service, dialect: Option<Format>) -> Result<Parsed> {
@@ -51,17 +52,7 @@ pub(super) fn parse(text: &str, start: usize, service: Service, dialect: Option<
         return from_fields(text, [minute, hour, date, month, weekday], dialect, service);
     }
     let spans: Vec<Span> = Fields { text, at: start, joins_at_commas }.collect();
-    let is_command = |span: &Span| {
-        let word = &text[span.clone()];
-        !word.starts_with(|c: char| c.is_ascii_digit() || c == '*' || c == '?')
-            && !word.get(..3).is_some_and(super::english::is_calendar_word)
-            && !word.eq_ignore_ascii_case("L")
-    };
     match spans.len() {
-        6.. if is_command(&spans[5]) => {
-            Err(ParseError::new(spans[5].start..text.len(), "expected nothing after cron's five fields")
-                .help("give the schedule alone, without a command or a comment"))
-        }
         6 | 7 => extra_fields::parse(text, &spans, service, dialect),
         count => Err(wrong_count(start..text.len(), count, dialect)),
     }

@@ -15,6 +15,8 @@ pub struct Departure {
 pub enum DepartureKind {
     /// A quote around the schedule, a no-break space, a typographic dash or a byte-order mark.
     StrayCharacter,
+    /// A key, a comment or a command beside the schedule.
+    ExtraText,
     /// `CRON_TZ=Asia/Tokyo 0 9 * * *`
     ZonePrefix,
     /// `0 9 * * * Asia/Tokyo`

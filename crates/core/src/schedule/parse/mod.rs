@@ -8,6 +8,7 @@ mod english;
 mod extra_fields;
 mod field;
 mod groc;
+mod pasted;
 mod tidy;
 
 pub use departure::{Departure, DepartureKind, Stance};
@@ -15,7 +16,8 @@ pub use field::{CronField, is_cron_field};
 use serde::Serialize;
 
 use super::convert::To;
-use super::{ClockPolicy, Schedule, Service, Span, Timing, Zone};
+use super::zone::names;
+use super::{ClockPolicy, Schedule, Service, Span, Timing, Zone, words};
 
 /// The longest schedule, in bytes.
 pub const MAX_LENGTH: usize = 4096;
@@ -58,6 +60,8 @@ pub struct Parsed {
     pub body: Span,
     /// A zone named in the text.
     pub zone: Option<Span>,
+    /// The zone that it stands for, if it is a city or a short name.
+    zone_meant: Option<&'static str>,
     /// Where cron's fields are, in the order of [`CronField::ALL`].
     pub fields: Option<[Span; 5]>,
     /// Dates that were asked for, whether or not the months have them.
@@ -86,6 +90,10 @@ pub struct ParseError {
     pub message: String,
     /// What to write instead.
     pub help: Option<String>,
+    /// Where the text has several readings: the text once for each, so changed that it has only that one.
+    pub readings: Vec<String>,
+    /// It would be a schedule with a date to count from.
+    pub(crate) lacks_start: bool,
     /// Services on which the text is valid, though it has no runs that cronvoy can list.
     pub(crate) valid_on: &'static [Service],
 }
@@ -103,27 +111,75 @@ pub fn parse_as(text: &str, service: Service, dialect: Option<Format>) -> Result
         let message = format!("the schedule is {} bytes long; the limit is {MAX_LENGTH} (4 KB)", text.len());
         return Err(ParseError::new(0..0, message));
     }
-    tidy::with_tidy_text(text, |text| {
-        let tidy::Parts { body, zone, departure } = tidy::split(text);
-        if body.is_empty() {
-            return Err(ParseError::new(0..text.len(), "the schedule is empty")
-                .help("write cron (`0 9 * * 1-5`), Google's format (`every day 09:00`) or plain English"));
+    tidy::with_tidy_text(text, |text| parse_line(text, service, dialect)).map_err(|error| {
+        match &error.readings[..] {
+            [] => error,
+            readings => {
+                let help = format!("write {}", words::join(readings.iter().map(words::quoted), "or"));
+                error.help(help)
+            }
         }
-        // The parsers see the text up to the end of the body, so that their spans need no adjusting.
-        let is_padded = text.contains('\t') || text.trim_ascii().len() < text.len();
-        let (text, start) = (&text[..body.end], body.start);
-        let mut parsed = if dialect.is_some() || cron::looks_like_cron(&text[start..]) {
-            cron::parse(text, start, service, dialect)?
-        } else {
-            parse_words(text, start)?
-        };
-        parsed.departures.extend(departure);
-        if is_padded {
-            parsed.depart(DepartureKind::Padding, body.clone());
-        }
-        (parsed.body, parsed.zone) = (body, zone);
-        Ok(parsed)
     })
+}
+
+fn parse_line(line: &str, service: Service, dialect: Option<Format>) -> Result<Parsed> {
+    let (whole, extras) = pasted::find_schedule(line)?;
+    let tidy::Parts { body, zone, departure } = tidy::split(line, whole.clone());
+    if body.is_empty() {
+        return Err(ParseError::new(0..line.len(), "the schedule is empty")
+            .help("write cron (`0 9 * * 1-5`), Google's format (`every day 09:00`) or plain English"));
+    }
+    // The parsers see the text up to the end of the body, so that their spans need no adjusting.
+    let (text, start) = (&line[..body.end], body.start);
+    let mut parsed = if dialect.is_some() || cron::looks_like_cron(&text[start..]) {
+        cron::parse(text, start, service, dialect)?
+    } else {
+        parse_words(text, start).map_err(|mut error| {
+            let with_zone =
+                |reading: &String| [&line[whole.start..start], reading, &line[body.end..whole.end]].concat();
+            error.readings = error.readings.iter().map(with_zone).collect();
+            error
+        })?
+    };
+    if let (Some(_), Some(second)) = (&parsed.zone, &zone) {
+        return Err(ParseError::new(second.clone(), "a schedule has one time zone"));
+    }
+    parsed.departures.extend(departure);
+    if line.contains('\t') || line.trim_ascii().len() < line.len() {
+        parsed.depart(DepartureKind::Padding, body.clone());
+    }
+    if !extras.is_empty() {
+        let verb = if extras.len() == 1 { "was" } else { "were" };
+        parsed
+            .assumptions
+            .push(format!("{} {verb} left out", words::join(extras.iter().map(|(_, what)| what), "and")));
+        extras.into_iter().for_each(|(span, _)| parsed.depart(DepartureKind::ExtraText, span));
+    }
+    (parsed.body, parsed.zone) = (body, zone.or(parsed.zone));
+    if let Some(zone) = parsed.zone.clone().filter(|_| parsed.find(DepartureKind::ZonePrefix).is_none()) {
+        parsed.zone_meant = zone_meant(line, whole, zone.clone())?;
+        parsed
+            .assumptions
+            .extend(parsed.zone_meant.map(|meant| format!("`{}` is read as the zone {meant}", &line[zone])));
+    }
+    Ok(parsed)
+}
+
+/// The one zone that a city or a short name stands for.
+fn zone_meant(line: &str, whole: Span, name: Span) -> Result<Option<&'static str>> {
+    match &names::meanings(&line[name.clone()])[..] {
+        [] => Ok(None),
+        [only] => Ok(Some(only)),
+        several => {
+            let reading =
+                |zone: &&str| [&line[whole.start..name.start], zone, &line[name.end..whole.end]].concat();
+            let error = ParseError::new(
+                name.clone(),
+                format!("`{}` could be {}", &line[name.clone()], words::join(several, "or")),
+            );
+            Err(ParseError { readings: several.iter().map(reading).collect(), ..error })
+        }
+    }
 }
 
 /// Where the fields of cron are, even if it is half typed. Empty for words and macros.
@@ -163,6 +219,7 @@ impl Parsed {
             departures: Vec::new(),
             body: 0..0,
             zone: None,
+            zone_meant: None,
             fields: None,
             dates: None,
             takes_either_day: false,
@@ -176,6 +233,11 @@ impl Parsed {
 
     pub fn timing<'a>(&'a self, zone: &'a Zone) -> Timing<'a> {
         Timing { schedule: &self.schedule, zone, policy: self.policy }
+    }
+
+    /// The zone that the text names.
+    pub fn zone_name<'a>(&self, text: &'a str) -> Option<&'a str> {
+        self.zone_meant.or(self.zone.clone().map(|span| &text[span]))
     }
 
     pub fn field(&self, field: CronField) -> Option<Span> {
@@ -204,7 +266,14 @@ impl Parsed {
 
 impl ParseError {
     pub(crate) fn new(span: Span, message: impl Into<String>) -> Self {
-        Self { span, message: message.into(), help: None, valid_on: &[] }
+        Self {
+            span,
+            message: message.into(),
+            help: None,
+            readings: Vec::new(),
+            lacks_start: false,
+            valid_on: &[],
+        }
     }
 
     fn help(self, help: impl Into<String>) -> Self {
@@ -214,18 +283,4 @@ impl ParseError {
     fn valid_on(self, valid_on: &'static [Service]) -> Self {
         Self { valid_on, ..self }
     }
-
-    /// For days that depend on the length of the month, which neither of Google's formats can name.
-    fn month_end(span: Span, meaning: &str, workaround: &str) -> Self {
-        Self::new(span, format!("{meaning}, which neither standard cron nor Google's format can say"))
-            .help(workaround)
-            .valid_on(&[Service::Composer])
-    }
 }
-
-const LAST_DAY_WORKAROUND: &str =
-    "run on the 1st instead, or run on days 28-31 and have the job stop unless tomorrow is the 1st";
-const LAST_WEEKDAY_WORKAROUND: &str =
-    "run on that weekday every week, and have the job stop unless a week from today is in the next month";
-const NEAREST_WEEKDAY_WORKAROUND: &str =
-    "run every weekday, and have the job stop unless today is the day that you want";

@@ -57,8 +57,8 @@ pub(super) struct Parts {
     pub departure: Vec<Departure>,
 }
 
-pub(super) fn split(text: &str) -> Parts {
-    let mut parts = Parts { body: trimmed(text, 0..text.len()), zone: None, departure: Vec::new() };
+pub(super) fn split(text: &str, body: Span) -> Parts {
+    let mut parts = Parts { body, zone: None, departure: Vec::new() };
     let Span { start, end } = parts.body;
     if let [b'"' | b'\'' | b'`', .., b'"' | b'\'' | b'`'] = text.as_bytes()[start..end] {
         parts.departure.push(Departure { kind: DepartureKind::StrayCharacter, span: start..start + 1 });
@@ -75,13 +75,13 @@ pub(super) fn split(text: &str) -> Parts {
     parts
 }
 
-fn trimmed(text: &str, span: Span) -> Span {
+pub(super) fn trimmed(text: &str, span: Span) -> Span {
     let without_start = text[span.clone()].trim_ascii_start();
     let start = span.end - without_start.len();
     start..start + without_start.trim_ascii_end().len()
 }
 
-fn zone_prefix(text: &str, whole: Span) -> Option<(Span, Span)> {
+pub(super) fn zone_prefix(text: &str, whole: Span) -> Option<(Span, Span)> {
     let has = |prefix: &&str| {
         text[whole.clone()].get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
     };
@@ -92,7 +92,7 @@ fn zone_prefix(text: &str, whole: Span) -> Option<(Span, Span)> {
     Some((start..end, trimmed(text, end..whole.end)))
 }
 
-fn zone_suffix(text: &str, whole: Span) -> Option<(Span, Span)> {
+pub(super) fn zone_suffix(text: &str, whole: Span) -> Option<(Span, Span)> {
     let word_start =
         whole.start + text.as_bytes()[whole.clone()].iter().rposition(u8::is_ascii_whitespace)? + 1;
     let opened = text[word_start..whole.end].trim_start_matches('(');
@@ -106,20 +106,23 @@ fn zone_suffix(text: &str, whole: Span) -> Option<(Span, Span)> {
     }
     let name = opened.trim_end_matches([')', '.']);
     let has_area = name.split_once('/').is_some_and(|(area, place)| {
-        let is_name =
-            |part: &str| part.starts_with(char::is_alphabetic) && !super::english::is_calendar_word(part);
-        is_name(area) && is_name(place)
+        names::is_area(area) && place.starts_with(char::is_alphabetic) && !place.contains('.')
     });
     let is_bare_name = || {
         !super::english::is_calendar_word(name)
-            && (names::is_abbreviation(name) || names::as_offset(name).is_some() || Zone::get(name).is_some())
+            && (names::is_abbreviation(name)
+                || names::as_offset(name).is_some()
+                || Zone::get(name).is_some()
+                || text[whole.clone()].contains('*')
+                    && name.starts_with(char::is_uppercase)
+                    && !names::meanings(name).is_empty())
     };
     if !has_area && !is_bare_name() {
         return None;
     }
     let mut before = text[whole.start..word_start].trim_ascii_end();
     if let Some((rest, link)) = before.rsplit_once(' ')
-        && (link.eq_ignore_ascii_case("in") || link.eq_ignore_ascii_case("from"))
+        && ["in", "from", "timezone", "timezone:", "tz"].iter().any(|word| link.eq_ignore_ascii_case(word))
     {
         before = rest.trim_ascii_end();
     }

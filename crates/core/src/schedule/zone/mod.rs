@@ -10,6 +10,8 @@ use super::{DAY, Run, weekday};
 /// Stands for "never" and "always", with room to add offsets.
 const FAR: i64 = 1 << 60;
 
+pub static UTC: Zone = Zone::utc();
+
 #[derive(Clone, Debug)]
 pub struct Zone {
     name: &'static str,

@@ -44,8 +44,14 @@ pub fn problem(flaw: Flaw, script: &Traced, span: &Span) -> Option<Problem> {
     })
 }
 
+pub fn entry_after_zone(place: Place) -> Problem {
+    let finding = Rule::BrokenCommand
+        .finding(Field::Target, "cron takes this whole line for a variable, so the job never runs");
+    Problem::new(finding.help("put `CRON_TZ` on a line of its own"), place)
+}
+
 pub fn sixth_field(place: Place) -> Problem {
     let message =
-        "this is a sixth field: cronie refuses the line, and Debian's cron takes the `*` for the command";
+        "this is a sixth field, and cron has five: it is taken for the command, or the line is refused";
     Problem::new(Rule::BrokenCommand.finding(Field::Target, message).help("keep five fields"), place)
 }

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::files::{self, Folder};
-use super::functions;
+use super::files::{self, Fault, Folder};
 use super::operators::{number, operate, truth, whole_number};
 use super::syntax::{Expr, File, For, Node};
 use super::types::{ordered, unified};
+use super::{NAMED_RESOURCES, functions};
 use crate::text::limits::Budget;
 use crate::text::{Place, Quoting, Traced, Tree};
 
@@ -24,6 +24,8 @@ pub struct Evaluator<'a> {
     pub budget: &'a Budget,
     /// `None` where no file may be read.
     pub folder: Option<Folder<'a>>,
+    /// The texts that were to be decoded and could not be.
+    pub faults: Vec<Fault>,
     /// `path`, and each type of resource whose attributes are known.
     globals: HashMap<&'a str, Tree>,
     variables: Tree,
@@ -56,6 +58,7 @@ impl<'a> Evaluator<'a> {
         Self {
             budget,
             folder: None,
+            faults: Vec::new(),
             globals: HashMap::new(),
             variables,
             locals,
@@ -165,7 +168,13 @@ impl<'a> Evaluator<'a> {
                 .bound(file.text(expr))
                 .or_else(|| self.globals.get(file.text(expr)).cloned())
                 .unwrap_or_default(),
-            Node::Traversal(parts) => self.traverse(file, parts),
+            Node::Traversal(parts) => match self.traverse(file, parts) {
+                // A finding is about this use of another resource, not about that resource.
+                Tree::Text(text) if NAMED_RESOURCES.contains(&file.text(&parts[0])) => {
+                    Traced::derived(text.as_str(), Some(place())).into()
+                }
+                value => value,
+            },
             Node::Conditional(parts) => self.conditional(file, parts).unwrap_or_default(),
             Node::Call(arguments) => self.call(file, expr, arguments),
             Node::Not(inner) => {
@@ -206,11 +215,11 @@ impl<'a> Evaluator<'a> {
             return Some(value);
         }
         // The branches that are not taken still have a say in the type.
-        let outer = (self.choices.take(), self.met_choice, self.failed);
+        let outer = (self.choices.take(), self.met_choice, self.failed, self.faults.clone());
         let others =
             parts.iter().skip(1).step_by(2).chain(parts.last()).filter(|other| !std::ptr::eq(*other, chosen));
         let others: Vec<Tree> = others.map(|other| self.value(file, other)).collect();
-        (self.choices, self.met_choice, self.failed) = outer;
+        (self.choices, self.met_choice, self.failed, self.faults) = outer;
         Some(unified(&value, others.iter().chain([&value]), self.budget))
     }
 
@@ -279,8 +288,8 @@ impl<'a> Evaluator<'a> {
     fn call(&mut self, file: &'a File, expr: &Expr, arguments: &'a [Expr]) -> Tree {
         let name = file.name(expr);
         let place = Place::new(&file.source, expr.span().start + name.len()..expr.span().end);
-        if name == "try" {
-            let outer = self.failed;
+        if matches!(name, "try" | "can") {
+            let (outer, faults) = (self.failed, self.faults.len());
             let first = arguments.iter().find_map(|argument| {
                 self.failed = false;
                 let value = self.value(file, argument);
@@ -290,8 +299,9 @@ impl<'a> Evaluator<'a> {
             let first = first.map(|value| {
                 if value.text().is_some_and(|text| !text.is_known()) { Tree::Unknown } else { value }
             });
-            self.failed = outer || first.is_none();
-            return first.unwrap_or_default();
+            self.faults.truncate(faults);
+            self.failed = outer || first.is_none() && name == "try";
+            return if name == "try" { first.unwrap_or_default() } else { Tree::Unknown };
         }
         let mut values: Vec<Tree> = arguments.iter().map(|argument| self.value(file, argument)).collect();
         if let Some(Node::Spread(list)) = arguments.last().map(|last| &last.kind) {
@@ -303,8 +313,13 @@ impl<'a> Evaluator<'a> {
             };
             values.extend(items.iter().cloned());
         }
-        let result = match self.folder {
-            Some(folder) if name.contains("file") => files::call(name, &values, folder, &place, self.budget),
+        let result = match (self.folder, &values[..]) {
+            (_, [Tree::Text(text)]) if matches!(name, "jsondecode" | "yamldecode") => {
+                files::decode(name, text, self.budget).map_err(|fault| self.faults.extend(fault)).ok()
+            }
+            (Some(folder), _) if name.contains("file") => {
+                files::call(name, &values, folder, &place, self.budget)
+            }
             _ => functions::call(name, &values, &place, self.budget),
         };
         result.unwrap_or_default()

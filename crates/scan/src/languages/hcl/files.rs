@@ -4,6 +4,8 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use base64::Engine;
+use chrono::NaiveDate;
+use cronvoy_core::job::secrets::names_credential;
 use regex::Regex;
 
 use super::evaluate::{Evaluator, Locals};
@@ -43,7 +45,8 @@ pub fn call(
     place: &Place,
     budget: &Budget,
 ) -> Option<Tree> {
-    let path = folder.root.join(arguments.first()?.known()?);
+    let written = arguments.first()?.known().filter(|path| !may_hold_secrets(path))?;
+    let path = folder.root.join(written);
     let source = || folder.files.read(&path).filter(|source| budget.spend(source.text.len()));
     Some(match (name, &arguments[1..]) {
         ("file", []) => {
@@ -67,6 +70,29 @@ pub fn call(
     })
 }
 
+/// A job's settings are shown in logs, and a name is all that says what such a file holds.
+fn may_hold_secrets(path: &str) -> bool {
+    let (stem, extension) = path.rsplit('/').next().unwrap_or(path).rsplit_once('.').unwrap_or((path, ""));
+    let is_code = ["sql", "tftpl", "tpl", "tmpl"].contains(&extension);
+    !is_code
+        && (path.to_lowercase().contains("secret")
+            || names_credential(stem)
+            || ["pem", "key", "env"].contains(&extension))
+}
+
+/// A value under a name such as `db_password` is not followed, since a job may put it under any other.
+fn without_credentials(value: &Tree) -> Tree {
+    let entry = |(key, value): &(Traced, Tree)| match value {
+        Tree::Text(_) if names_credential(key) => (key.clone(), Tree::Unknown),
+        _ => (key.clone(), without_credentials(value)),
+    };
+    match value {
+        Tree::Map(map) => Tree::map(map.entries().iter().map(entry).collect(), map.open),
+        Tree::List(items) => Tree::list(items.iter().map(without_credentials)),
+        _ => value.clone(),
+    }
+}
+
 fn render(source: &Arc<Source>, variables: &Tree, budget: &Budget) -> Option<Tree> {
     let template = parser::template_file(source).ok()?;
     let file = File { source: Arc::clone(source), blocks: Vec::new(), attributes: Box::default() };
@@ -77,21 +103,31 @@ fn render(source: &Arc<Source>, variables: &Tree, budget: &Budget) -> Option<Tre
     Some(evaluator.value(&file, &template))
 }
 
-pub fn decode_json(text: &Traced, budget: &Budget) -> Option<Tree> {
-    serde_json::from_str::<serde::de::IgnoredAny>(text).ok()?;
-    only_document(text, budget)
-}
+/// Where a text stops being JSON or YAML, and why.
+pub type Fault = (Place, &'static str, String);
 
-pub fn decode_yaml(text: &Traced, budget: &Budget) -> Option<Tree> {
+/// `jsondecode` or `yamldecode`.
+pub fn decode(name: &str, text: &Traced, budget: &Budget) -> Result<Tree, Option<Fault>> {
+    let fault = |at: usize, language, cause: String| {
+        Some((text.place_of(at..at).filter(|_| text.is_known())?, language, cause))
+    };
+    let is_json = name == "jsondecode";
+    if is_json && let Err(error) = serde_json::from_str::<serde::de::IgnoredAny>(text) {
+        let line_start = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        return Err(fault(line_start, "JSON", error.to_string()));
+    }
     // A tag changes what its value means.
-    (!text.contains("!!")).then_some(())?;
-    only_document(&text.part(text.trim_start_matches('\u{feff}')), budget)
-}
-
-fn only_document(text: &Traced, budget: &Budget) -> Option<Tree> {
-    let mut documents = Vec::new();
-    yaml::documents(text, Template::No, typed, budget, |document| documents.push(document)).ok()?;
-    documents.pop().filter(|_| documents.is_empty())
+    if !is_json && text.contains("!!") || !budget.spend(text.weight()) {
+        return Err(None);
+    }
+    let (body, mut documents) = (text.trim_start_matches('\u{feff}'), Vec::new());
+    let parsed =
+        yaml::documents(&text.part(body), Template::No, typed, budget, |document| documents.push(document));
+    match (parsed, &documents[..]) {
+        (Ok(_), [only]) => Ok(without_credentials(only)),
+        (Err(error), _) if !is_json => Err(fault(text.len() - body.len() + error.at, "YAML", error.cause)),
+        _ => Err(None),
+    }
 }
 
 /// What a value without quotes is to Terraform, which follows YAML 1.1.
@@ -105,6 +141,9 @@ fn typed(text: Traced) -> Tree {
     let is_decimal = serde_json::from_str::<f64>(digits).is_ok();
     match number(&Tree::Atom(text.clone())) {
         Some(number) if is_decimal => Tree::Atom(text.becomes(number.to_string())),
+        _ if text.len() == 10 && text.parse::<NaiveDate>().is_ok() => {
+            text.becomes(format!("{}T00:00:00Z", &*text)).into()
+        }
         _ if NUMBER_LIKE.is_match(&text) => Tree::Unknown,
         _ if is_any_of("true yes y on") => Tree::Atom(text.becomes("true")),
         _ if is_any_of("false no n off") => Tree::Atom(text.becomes("false")),

@@ -2,7 +2,6 @@
 
 use base64::Engine;
 
-use super::files;
 use super::operators::{equal, whole_number};
 use super::types::{self, of_one_type, ordered, unified};
 use crate::text::limits::Budget;
@@ -97,8 +96,7 @@ fn of_collections(name: &str, arguments: &[Tree], place: &Place, budget: &Budget
             )
             .into()
         }
-        ("jsondecode", [Tree::Text(text)]) => files::decode_json(text, budget)?,
-        ("yamldecode", [Tree::Text(text)]) => files::decode_yaml(text, budget)?,
+
         _ => return None,
     })
 }

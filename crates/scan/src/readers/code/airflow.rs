@@ -82,9 +82,16 @@ fn first_of<'a>(arguments: &'a Tree, [first, second]: [&str; 2]) -> &'a Tree {
 fn start_zone(arguments: &Tree) -> &Tree {
     let owner = if arguments.get("start_date").is_null() { arguments.get("default_args") } else { arguments };
     let start = owner.get("start_date");
+    // A zone has these methods too, as in `berlin.datetime(…)`.
+    let call = start.get(CALLEE).text().and_then(Traced::place);
+    let receiver = call.as_ref().and_then(|call| call.text().split('(').next()?.rsplit('.').nth(1));
+    let is_of_module =
+        receiver.is_none_or(|name| ["pendulum", "datetime", "dt", "dates", "timezone"].contains(&name));
     match start.get(CALLEE).known() {
         Some("datetime" | "today" | "now" | "days_ago")
-            if !start.has("7") && start.get("0").known().is_none_or(|first| first.parse::<u32>().is_ok()) =>
+            if is_of_module
+                && !start.has("7")
+                && start.get("0").known().is_none_or(|first| first.parse::<u32>().is_ok()) =>
         {
             zone_name(first_of(start, ["tz", "tzinfo"]))
         }

@@ -10,7 +10,7 @@ use crate::readers::clients;
 use crate::readers::clients::{Argument, Invocation};
 use crate::readers::end_state::Effect;
 use crate::text::limits::JOB_WEIGHT;
-use crate::text::{Traced, Tree};
+use crate::text::{Place, Traced, Tree};
 
 const PROJECT_VARIABLE: &str = "CLOUDSDK_CORE_PROJECT";
 
@@ -23,6 +23,17 @@ struct Reading {
 impl Reading {
     fn is_unchecked(&self) -> bool {
         self.scan.jobs.iter().any(PlacedJob::is_unchecked)
+    }
+}
+
+/// A command that opens with one of make's variables stands where that is used, not where it is set.
+fn place_of(command: &Traced) -> Option<Place> {
+    let written = command.pieces().iter().filter(|piece| piece.references().next().is_none());
+    match (command.pieces().first()?.references().next(), written.last()) {
+        (Some(name), Some(last)) if name.span.start < last.span().end => {
+            Some(Place::new(&name.source, name.span.start..last.span().end))
+        }
+        _ => command.place(),
     }
 }
 
@@ -112,7 +123,7 @@ impl Shell<'_, '_> {
             };
             clients::read(&invocation, &mut scan)
         };
-        let effect = text.place_of(command.span.clone()).and_then(read);
+        let effect = place_of(&text.slice(command.span.clone())).and_then(read);
         self.script.budget.spend(JOB_WEIGHT * scan.jobs.len());
         Reading { effect, scan }
     }

@@ -23,7 +23,16 @@ pub fn read(
     script: &mut Script<'_>,
     scan: &mut Scan,
 ) {
+    let (jobs_before, place) = (scan.jobs.len(), text.place());
+    let may_hide_job = dialect == Dialect::PowerShell
+        && text.lines().any(|line| line.contains("--schedule") && !line.trim_start().starts_with('#'));
     let mut shell = Shell::new(dialect, environment, script, scan);
     shell.run_script(text);
     shell.finish();
+    if let (true, Some(place)) = (may_hide_job && scan.jobs.len() == jobs_before, place) {
+        scan.skip(
+            &place.source,
+            "its `--schedule` stands in a PowerShell construct that cronvoy does not follow",
+        );
+    }
 }

@@ -135,6 +135,10 @@ impl<'a> Walk<'a> {
                 );
             });
         }
+        evaluator.faults.dedup_by_key(|(place, ..)| place.key());
+        for (place, language, cause) in evaluator.faults {
+            self.scan.unparsed(place, language, &cause);
+        }
         self.stack.pop();
     }
 

@@ -1,9 +1,12 @@
 //! What the phrases of one clause said, and the schedule that follows from it.
 
+use super::half_day::PartOfDay;
+use super::lexer::Token;
+use super::repeat::{Anchor, Repeat};
 use crate::schedule::parse::{ParseError, Result, WrittenDates};
 use crate::schedule::{
-    ALL_MONTHS, ALL_WEEKDAYS, Calendar, Days, MINUTES_A_DAY, Schedule, Span, Term, Times, Window, bits,
-    clock, words,
+    ALL_MONTHS, ALL_WEEKDAYS, Calendar, Days, MINUTES_A_DAY, QUARTER_STARTS, Schedule, Span, Term, Times,
+    Window,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,30 +19,26 @@ pub(super) enum Topic {
 pub(super) enum Frequency {
     Daily,
     Weekly,
-    Months(u16),
+    Monthly,
+    Quarterly,
     Yearly,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Anchor {
-    Creation,
-    Midnight,
-    WindowStart,
-    PastTheHour(u32),
-    Time(u32),
-}
-
-/// Runs that repeat within a day.
-#[derive(Default)]
-pub(super) struct Repeat {
-    pub step: Option<u32>,
-    /// "Hourly" is cron's macro, where "every hour" is Google's interval.
-    pub follows_clock: bool,
-    pub anchor: Option<Anchor>,
-    pub minutes: u64,
-    pub hours: u32,
-    pub ranges: Vec<(u32, u32)>,
-    pub span: Span,
+impl Frequency {
+    /// By its noun after a word such as "every", or else by its adverb.
+    pub(super) fn named(token: Token, is_announced: bool) -> Option<Self> {
+        let names = [
+            (Self::Daily, "daily", "day"),
+            (Self::Weekly, "weekly", "week"),
+            (Self::Monthly, "monthly", "month"),
+            (Self::Quarterly, "quarterly", "quarter"),
+            (Self::Yearly, "yearly", "year"),
+        ];
+        let found = names
+            .into_iter()
+            .find(|(_, adverb, noun)| token == Token::Word(if is_announced { noun } else { adverb }));
+        found.map(|(frequency, ..)| frequency)
+    }
 }
 
 /// One set of times on one set of days.
@@ -51,8 +50,8 @@ pub(super) struct Clause {
     pub times: Times,
     pub repeats: Vec<Repeat>,
     pub window: Option<Window>,
-    /// "Every 2 weeks", as minutes, the unit and its place.
-    pub whole_days: Option<(u32, &'static str, Span)>,
+    /// The part of the day that its times are in, with where that was said.
+    pub part: Option<(PartOfDay, Span)>,
     pub frequency: Option<Frequency>,
     /// Day terms that may yet be given months.
     pub pending: Vec<Term>,
@@ -61,14 +60,10 @@ pub(super) struct Clause {
     pub last_months: Option<u16>,
     pub only_months: Option<u16>,
     pub excepted: Days,
+    pub excepted_times: Times,
 }
 
 pub(super) fn assemble(clauses: &[Clause], assumptions: &mut Vec<String>) -> Result<Schedule> {
-    if let [only] = clauses
-        && let Some(schedule) = only.as_interval()?
-    {
-        return Ok(schedule);
-    }
     let mut calendars = Vec::new();
     for clause in clauses {
         if clauses.len() > 1 && !clause.is_complete() {
@@ -88,24 +83,16 @@ impl Clause {
         Self { span: start..start, ..Self::default() }
     }
 
-    fn has_times(&self) -> bool {
+    pub(super) fn has_times(&self) -> bool {
         !self.times.is_empty() || !self.repeats.is_empty()
     }
 
-    fn names_days(&self) -> bool {
+    pub(super) fn names_days(&self) -> bool {
         !self.pending.is_empty() || self.days.is_some()
     }
 
     pub(super) fn is_complete(&self) -> bool {
         self.has_times() && (self.names_days() || self.frequency.is_some())
-    }
-
-    pub(super) fn allowed_months(&self) -> u16 {
-        let by_frequency = match self.frequency {
-            Some(Frequency::Months(months)) => months,
-            _ => ALL_MONTHS,
-        };
-        by_frequency & self.only_months.unwrap_or(ALL_MONTHS)
     }
 
     /// The weekdays that the clause allows, if it limits the days in no other way.
@@ -116,30 +103,33 @@ impl Clause {
         (is_plain && days == Days::new(Term::weekdays(weekdays), ALL_MONTHS)).then_some(weekdays)
     }
 
-    /// The forms that step in elapsed time.
-    fn as_interval(&self) -> Result<Option<Schedule>> {
-        let weekdays = self.only_weekdays();
-        let is_daily = weekdays == Some(ALL_WEEKDAYS);
+    /// Whether it adds nothing to an interval of days or weeks.
+    pub(super) fn is_bare(&self) -> bool {
         let is_counted_from_creation =
             |repeat: &Repeat| repeat.step.is_none() && repeat.anchor == Some(Anchor::Creation);
-        if let Some((minutes, ..)) = self.whole_days {
-            let stands_alone =
-                is_daily && self.times.is_empty() && self.repeats.iter().all(is_counted_from_creation);
-            return Ok(stands_alone.then(|| Schedule::interval(minutes, ALL_WEEKDAYS)));
-        }
+        self.only_weekdays() == Some(ALL_WEEKDAYS)
+            && self.times.is_empty()
+            && self.part.is_none()
+            && self.repeats.iter().all(is_counted_from_creation)
+    }
+
+    /// The forms that step in elapsed time.
+    pub(super) fn as_interval(&self) -> Option<Schedule> {
+        let weekdays = self.only_weekdays().filter(|_| self.excepted_times.is_empty());
+        let is_daily = weekdays == Some(ALL_WEEKDAYS);
         if let Some(window) = self.window
             && is_daily
             && self.repeats.is_empty()
             && self.times.count() == 1
         {
-            return Ok(Some(Schedule::Window(window)));
+            return Some(Schedule::Window(window));
         }
         let [Repeat { step: Some(step), follows_clock: false, anchor, minutes: 0, hours: 0, ranges, .. }] =
             &self.repeats[..]
         else {
-            return Ok(None);
+            return None;
         };
-        Ok(match (anchor, &ranges[..]) {
+        match (anchor, &ranges[..]) {
             _ if !self.times.is_empty() => None,
             (None | Some(Anchor::Creation), []) => {
                 weekdays.map(|weekdays| Schedule::interval(*step, weekdays))
@@ -149,7 +139,7 @@ impl Clause {
                 Some(Schedule::Window(Window { step: *step, start, end }))
             }
             _ => None,
-        })
+        }
     }
 
     fn calendars(&self, assumptions: &mut Vec<String>) -> Result<Vec<Calendar>> {
@@ -179,6 +169,8 @@ impl Clause {
             times.insert(0);
             assumptions.push("no time was given, so it runs at 00:00".into());
         }
+        let (times, next_morning) =
+            (times.without(&self.excepted_times), next_morning.without(&self.excepted_times));
         let mut calendars = vec![Calendar { times, days: days.clone() }];
         if !next_morning.is_empty() {
             let (next_days, exact) = days.shifted(1);
@@ -200,29 +192,23 @@ impl Clause {
     }
 
     fn chosen_days(&self, assumptions: &mut Vec<String>) -> Result<Days> {
-        let frequency = match &self.whole_days {
-            None => self.frequency,
-            Some((MINUTES_A_DAY, "day", _)) => Some(Frequency::Daily),
-            Some((10_080, "week", _)) => Some(Frequency::Weekly),
-            Some((_, _, span)) => {
-                let reason = "an interval of days or weeks is counted from the job's creation, so with a time or a weekday it has no equivalent";
-                return Err(ParseError::new(span.clone(), reason)
-                    .help("name the days (`on the 1st and 15th`, `on Mondays`), or run daily and have the job skip the others"));
-            }
-        };
+        let frequency = self.frequency;
         let unclear = |message: &str| Err(ParseError::new(self.span.clone(), message));
-        let names_months = self.last_months.is_some() || self.only_months.is_some();
-        let mut months = self.allowed_months();
-        if frequency == Some(Frequency::Yearly) && !names_months {
-            months = 1;
-            assumptions.push("no month was given, so it runs in January".into());
-        }
+        let months = match (self.only_months, frequency) {
+            (Some(months), _) => months,
+            (None, Some(Frequency::Quarterly)) if self.days.is_none() => QUARTER_STARTS,
+            (None, Some(Frequency::Yearly)) if self.days.is_none() => {
+                assumptions.push("no month was given, so it runs in January".into());
+                1
+            }
+            _ => ALL_MONTHS,
+        };
         let mut assume = |pattern: Term, day: &str| {
             assumptions.push(format!("no day was given, so it runs {day}"));
             Days::new(pattern, ALL_MONTHS)
         };
         let days = match (&self.days, frequency) {
-            (Some(days), Some(Frequency::Months(_) | Frequency::Yearly))
+            (Some(days), Some(Frequency::Monthly | Frequency::Quarterly | Frequency::Yearly))
                 if days.rules().iter().any(|rule| rule.weekdays != 0) =>
             {
                 return unclear("a weekday comes several times a month; say which, as in `the first Monday`");
@@ -232,7 +218,9 @@ impl Clause {
             }
             (Some(days), _) => days.clone(),
             (None, Some(Frequency::Weekly)) => assume(Term::weekdays(1), "on Sundays"),
-            (None, Some(Frequency::Months(_) | Frequency::Yearly)) => assume(Term::dates(1), "on the 1st"),
+            (None, Some(Frequency::Monthly | Frequency::Quarterly | Frequency::Yearly)) => {
+                assume(Term::dates(1), "on the 1st")
+            }
             (None, None) if !self.has_times() => {
                 return unclear("expected a time or a day, as in `on the 1st at 09:00`");
             }
@@ -240,83 +228,5 @@ impl Clause {
             (None, _) => Days::all(),
         };
         Ok(days.intersection(&Days::new(Term::EVERY_DAY, months)).without(&self.excepted))
-    }
-}
-
-impl Repeat {
-    /// Minutes after midnight on the wall clock; those past 24 hours are on the next day.
-    fn times(&self, assumptions: &mut Vec<String>) -> Result<Vec<u32>> {
-        let error = |message: &str, help: &str| Err(ParseError::new(self.span.clone(), message).help(help));
-        let Some(step) = self.step.or((self.minutes != 0).then_some(60)) else {
-            return error(
-                "this does not say how often to run",
-                "add an interval, as in `every 15 minutes between 9am and 5pm`",
-            );
-        };
-        if self.minutes != 0 && step % 60 != 0 {
-            return error(
-                "minutes past the hour go with an interval of whole hours",
-                "write `every hour at :15`",
-            );
-        }
-        let first = match (self.anchor, self.ranges.is_empty()) {
-            (None, _) => 0,
-            (Some(Anchor::PastTheHour(first)), true) if step % 60 == 0 || 60 % step == 0 => first,
-            (Some(Anchor::PastTheHour(0)), false)
-                if self.minutes != 0 || self.ranges.iter().all(|(start, _)| start % 60 == 0) =>
-            {
-                0
-            }
-            (Some(Anchor::Time(first)), true) => first,
-            _ => {
-                return error(
-                    "this interval cannot be counted in that way",
-                    "give it a range, as in `every 45 minutes between 00:00 and 23:59`",
-                );
-            }
-        };
-        let mut ranges = self.ranges.clone();
-        if ranges.is_empty() {
-            let cycle = if self.hours == 0 { MINUTES_A_DAY } else { 60 };
-            if cycle % step != 0 {
-                let message = format!(
-                    "{} does not divide {}, so the interval needs a start and an end",
-                    words::minutes(step),
-                    words::minutes(cycle)
-                );
-                return error(&message, "give it a range, as in `between 00:00 and 23:59`");
-            }
-            if first >= step {
-                let help = format!(
-                    "write `starting at {}` to go round the clock, or `between {} and 23:59`",
-                    clock(first % step),
-                    clock(first)
-                );
-                return error("it is unclear whether this stops at midnight", &help);
-            }
-            if step > 60 && !matches!(self.anchor, Some(Anchor::Time(_))) || step > 1 && self.is_unanchored()
-            {
-                assumptions.push("no start was given, so the interval is counted from 00:00".into());
-            }
-            ranges.push((first, MINUTES_A_DAY - 1));
-        }
-        let mut times = Vec::new();
-        for (start, end) in ranges {
-            let end = if end < start { end + MINUTES_A_DAY } else { end };
-            if self.minutes == 0 {
-                times.extend((start..=end).step_by(step as usize));
-            } else {
-                let hours = (start / 60 * 60..=end).step_by(step as usize);
-                let marked =
-                    hours.flat_map(|hour| bits::members(self.minutes).map(move |minute| hour + minute));
-                times.extend(marked.filter(|time| (start..=end).contains(time)));
-            }
-        }
-        times.retain(|time| self.hours == 0 || self.hours >> (time / 60 % 24) & 1 == 1);
-        if times.is_empty() { error("no run falls within this range", "widen the range") } else { Ok(times) }
-    }
-
-    fn is_unanchored(&self) -> bool {
-        self.anchor.is_none() && !self.follows_clock && self.minutes == 0 && self.hours == 0
     }
 }

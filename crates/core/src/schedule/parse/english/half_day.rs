@@ -1,6 +1,7 @@
 //! Which half of the day a time is in. That is taken from the text, or asked; it is never guessed.
 
 use super::Parser;
+use super::clause::Frequency;
 use super::lexer::Token;
 use super::lexer::Token::Word;
 use crate::schedule::parse::{ParseError, Result};
@@ -18,11 +19,11 @@ pub(super) struct Time {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Writing {
-    /// `6pm`
+    /// `6pm`, or an hour in a part of the day.
     Meridiem,
     /// `06:00`, `18`
     TwentyFourHour,
-    /// `noon`, or an hour in a part of the day.
+    /// `noon`
     Settled,
     /// `6`
     Hour,
@@ -92,6 +93,57 @@ impl PartOfDay {
 }
 
 impl Parser<'_> {
+    /// "every morning", "nightly", the "evenings" of "Monday evenings".
+    pub(super) fn part_of_day(&mut self) -> Result<Option<()>> {
+        let first = self.at;
+        let is_daily = self.eat("every") || self.peek() == Word("nightly");
+        let _ = self.eat_all(&["in", "the"]) || self.peek_at(1) == Word("night") && self.eat("at");
+        let Some(part) = self.take(PartOfDay::named) else { return Ok(None) };
+        if is_daily {
+            self.set_frequency(Frequency::Daily, first)?;
+        }
+        let clause = self.finished.len();
+        if let Some(open) =
+            self.times.iter().find(|mention| mention.clause == clause && !mention.time.is_settled())
+        {
+            return Err(self.two_readings(&[&open.time], 0));
+        }
+        // "Every morning at 8 and every evening at 6" goes on with more times.
+        self.joins_next = self.joined && !self.clause.times.is_empty();
+        self.clause.part = Some((part, self.span_from(first)));
+        Ok(Some(()))
+    }
+
+    /// A part of the day gives no time by itself, and a night lies in two days.
+    pub(super) fn check_part_of_day(&mut self) -> Result<()> {
+        let clause = &self.clause;
+        let Some((part, span)) = clause.part.clone() else { return Ok(()) };
+        let is_nightly = part == PartOfDay::Night && clause.frequency == Some(Frequency::Daily);
+        let has_range = clause.repeats.iter().any(|repeat| !repeat.ranges.is_empty());
+        if clause.times.is_empty() && !has_range && !(is_nightly && clause.repeats.is_empty()) {
+            return Err(self
+                .error(span, "`{}` needs a time, as in `every morning at 8` or `hourly from 10pm to 6am`"));
+        }
+        let early = clause
+            .times
+            .ends()
+            .map(|(first, _)| first)
+            .filter(|first| *first < 6 * 60 && part == PartOfDay::Night && clause.names_days());
+        match early {
+            Some(time) if is_nightly => self
+                .assumptions
+                .push(format!("{} is on those days themselves, not on the mornings after", clock(time))),
+            Some(time) => {
+                let message =
+                    format!("{} of that `{{}}` could be on the day named, or on the next", clock(time));
+                return Err(self
+                    .error(span, &message)
+                    .help("name the day that the time is on, as in `Saturday at 1am`"));
+            }
+            None => {}
+        }
+        Ok(())
+    }
     /// Settles a time by the part of the day that it was said to be in, unless it is settled already.
     pub(super) fn within(&mut self, part: PartOfDay, time: Time) -> Result<Time> {
         if time.is_settled() {
@@ -103,7 +155,7 @@ impl Parser<'_> {
         }
         let readings = [time.minute, other_half(time.minute)];
         match readings.into_iter().find(|minute| part.holds(*minute)) {
-            Some(minute) => Ok(Time { minute, writing: Writing::Settled, ..time }),
+            Some(minute) => Ok(Time { minute, writing: Writing::Meridiem, ..time }),
             None => Err(self.two_readings(&[&time], 0)),
         }
     }
@@ -147,7 +199,7 @@ impl Parser<'_> {
     /// Offers the text with the doubtful time in each half of the day, and no time left unsettled.
     fn two_readings(&self, times: &[&Time], doubtful: usize) -> ParseError {
         let reading = |chosen: u32| {
-            let (mut text, mut done, mut previous) = (String::new(), self.tokens[0].1.start, 0);
+            let (mut text, mut done, mut previous) = (String::new(), self.start, 0);
             for (index, time) in times.iter().enumerate() {
                 // The times after the doubtful one go on from it where they can.
                 let would_turn_back = index > doubtful && time.minute < previous && time.minute < HALF_DAY;
@@ -165,7 +217,8 @@ impl Parser<'_> {
         };
         let time = times[doubtful];
         let [early, late] = [time.minute % HALF_DAY, time.minute % HALF_DAY + HALF_DAY];
-        self.error(time.span.clone(), &format!("`{{}}` could be {} or {}", clock(early), clock(late)))
-            .help(format!("write `{}` or `{}`", reading(early), reading(late)))
+        let error =
+            self.error(time.span.clone(), &format!("`{{}}` could be {} or {}", clock(early), clock(late)));
+        ParseError { readings: vec![reading(early), reading(late)], ..error }
     }
 }

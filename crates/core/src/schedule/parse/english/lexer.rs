@@ -1,9 +1,11 @@
-//! The words of plain English. One that is not here is an error, never skipped.
+//! Text to tokens. A word that is not in the vocabulary is an error, never skipped.
 
+use chrono::NaiveDate;
+
+use super::vocabulary::{IDIOMS, help_for, look_up};
+use super::zone_words;
+use crate::schedule::Span;
 use crate::schedule::parse::{ParseError, Result};
-use crate::schedule::words::ORDINALS;
-use crate::schedule::zone::names;
-use crate::schedule::{MONTH_NAMES, Span, WEEKDAY_NAMES, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token {
@@ -17,179 +19,133 @@ pub(super) enum Token {
     PastTheHour(u32),
     Weekday(u32),
     Month(u32),
+    Date(NaiveDate),
     End,
 }
 
-/// Each line is a word followed by its other spellings.
-const VOCABULARY: &[&str] = &[
-    "every each",
-    "at",
-    "on",
-    "of",
-    "the",
-    "in",
-    "and &",
-    "or",
-    "also",
-    "only",
-    "a an",
-    "run runs",
-    "from",
-    "between",
-    "to through thru until till til -",
-    "seconds sec secs",
-    "minute minutes min mins m",
-    "hour hours hr hrs h",
-    "day days",
-    "week weeks",
-    "month months",
-    "quarter quarters",
-    "year years",
-    "weekday weekdays",
-    "weekend weekends",
-    "hourly",
-    "daily everyday",
-    "weekly",
-    "monthly",
-    "quarterly",
-    "yearly annually",
-    "noon midday",
-    "midnight",
-    "am a.m.",
-    "pm p.m.",
-    "o'clock",
-    "morning mornings",
-    "afternoon afternoons",
-    "evening evenings",
-    "night nights",
-    "nightly",
-    "past after",
-    "half",
-    "other",
-    "once",
-    "starting beginning",
-    "during",
-    "except excluding",
-    "last",
-    "odd",
-    "even",
-    "numbered",
-    "when",
-    "it",
-    "is",
-    "that",
-    "has",
-    "one",
-    "those",
-    "counted",
-    "job",
-    "created",
-    "restarting",
-    "window",
-    "steps",
-    "synchronized",
-    ",",
-    ";",
-    "(",
-    ")",
-    ".",
-];
-const NUMBERS: [(&str, u32); 15] = [
-    ("two", 2),
-    ("three", 3),
-    ("four", 4),
-    ("five", 5),
-    ("six", 6),
-    ("seven", 7),
-    ("eight", 8),
-    ("nine", 9),
-    ("ten", 10),
-    ("eleven", 11),
-    ("twelve", 12),
-    ("fifteen", 15),
-    ("twenty", 20),
-    ("thirty", 30),
-    ("ninety", 90),
-];
-
-/// Whether a word names a weekday, a month or a part of a time, and so is no zone or command.
-pub(crate) fn is_calendar_word(word: &str) -> bool {
-    look_up(&word.to_ascii_lowercase()).is_some()
+pub(super) struct Lexed {
+    pub tokens: Vec<(Token, Span)>,
+    pub zone: Option<Span>,
 }
 
-fn look_up(word: &str) -> Option<Token> {
-    let starts = |name: &&str, start: &str| {
-        start.len() >= 3 && name.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start))
-    };
-    let singular = word.strip_suffix('s').unwrap_or(word);
-    let is_weekday = |name: &&str| {
-        starts(name, singular) && (singular.len() == 3 || singular.len() == name.len() || singular == "thur")
-    };
-    if let Some(weekday) = WEEKDAY_NAMES.iter().position(is_weekday) {
-        return Some(Token::Weekday(weekday as u32));
-    }
-    let is_month =
-        |name: &&str| starts(name, word) && (word.len() == 3 || word.len() == name.len() || word == "sept");
-    if let Some(month) = MONTH_NAMES.iter().position(is_month) {
-        return Some(Token::Month(month as u32));
-    }
-    if let Some(index) = ORDINALS.iter().position(|ordinal| *ordinal == word) {
-        return Some(Token::Ordinal(index as u32 + 1));
-    }
-    if let Some((_, number)) = NUMBERS.iter().find(|(name, _)| *name == word) {
-        return Some(Token::Number(*number));
-    }
-    let spelled = |line: &&&str| {
-        line.as_bytes().split(|byte| *byte == b' ').any(|spelling| spelling == word.as_bytes())
-    };
-    VOCABULARY.iter().find(spelled).and_then(|line| line.split(' ').next()).map(Token::Word)
-}
-
-pub(super) fn tokenize(original: &str, start: usize) -> Result<Vec<(Token, Span)>> {
+pub(super) fn tokenize(original: &str, start: usize) -> Result<Lexed> {
     let text = original.to_ascii_lowercase();
-    let length_of =
-        |at: usize, wanted: fn(char) -> bool| text[at..].find(|c| !wanted(c)).unwrap_or(text.len() - at);
-    let mut tokens = Vec::new();
-    let mut at = start;
+    let (mut tokens, mut zone, mut at) = (Vec::new(), None, start);
     loop {
-        at += length_of(at, |c| c.is_ascii_whitespace());
+        at += leading(&text[at..], |c| c.is_ascii_whitespace());
         let rest = &text[at..];
-        let Some(first) = rest.chars().next() else {
-            tokens.push((Token::End, start.max(at)..at));
-            return Ok(tokens);
-        };
-        let (token, length) = if first.is_ascii_digit() || first == ':' {
-            let length = length_of(at, |c| c.is_ascii_digit() || c == ':');
-            // `8.30am`; without am or pm the point could be a decimal one.
-            let is_dotted_time = rest[length..].starts_with('.')
-                && rest.get(length + 3..).is_some_and(|after| {
-                    ["am", "pm"].iter().any(|word| after.trim_start().starts_with(word))
-                });
-            let length = if is_dotted_time && length_of(at + length + 1, |c| c.is_ascii_digit()) == 2 {
-                length + 3
-            } else {
-                length
-            };
-            let suffix = &rest[length..length + length_of(at + length, char::is_alphabetic)];
-            match numeral(&rest[..length], at..at + length)? {
-                Token::Number(number) if ["st", "nd", "rd", "th"].contains(&suffix) => {
-                    (Token::Ordinal(number), length + 2)
-                }
-                token => (token, length),
+        if rest.is_empty() {
+            tokens.push((Token::End, at..at));
+            return Ok(Lexed { tokens, zone });
+        }
+        let (found, length) = if let Some((meaning, length)) = idiom(rest) {
+            (
+                meaning
+                    .split_inclusive(',')
+                    .flat_map(|part| part.split(' '))
+                    .flat_map(tokens_of_meaning)
+                    .collect(),
+                length,
+            )
+        } else if let Some((name, length)) = zone_words::at_start(&original[at..]) {
+            if zone.replace(at + name.start..at + name.end).is_some() {
+                return Err(ParseError::new(at..at + length, "a schedule has one time zone"));
             }
+            (Vec::new(), length)
         } else {
-            let dotted = ["a.m.", "p.m."].into_iter().find(|word| rest.starts_with(word));
-            let letters = length_of(at, |c| c.is_alphabetic() || c == '\'');
-            let length = dotted.map_or(letters.max(first.len_utf8()), str::len);
-            (look_up(&rest[..length]).ok_or_else(|| unknown_word(original, at..at + length))?, length)
+            let (token, length) = next_token(rest, at)?.ok_or_else(|| unknown_word(original, at))?;
+            (vec![token], length)
         };
-        tokens.push((token, at..at + length));
+        tokens.extend(found.into_iter().map(|token| (token, at..at + length)));
         at += length;
     }
 }
 
+fn leading(text: &str, is_wanted: impl Fn(char) -> bool) -> usize {
+    text.find(|c| !is_wanted(c)).unwrap_or(text.len())
+}
+
+/// The meaning and the length of the longest idiom that the text starts with.
+fn idiom(text: &str) -> Option<(&'static str, usize)> {
+    let spellings =
+        IDIOMS.iter().flat_map(|(meaning, idioms)| idioms.split('|').map(move |idiom| (*meaning, idiom)));
+    spellings
+        .filter_map(|(meaning, idiom)| Some((meaning, length_of_words(text, idiom)?)))
+        .max_by_key(|(_, length)| *length)
+}
+
+/// How much of the text the words take up, if it starts with them.
+pub(super) fn length_of_words(text: &str, words: &str) -> Option<usize> {
+    let mut rest = text;
+    for (index, word) in words.split(' ').enumerate() {
+        let gap = leading(rest, |c| index > 0 && (c.is_ascii_whitespace() || c == '-'));
+        rest = rest[gap..].strip_prefix(word).filter(|_| index == 0 || gap > 0)?;
+    }
+    let is_cut = words.ends_with(char::is_alphanumeric) && rest.starts_with(char::is_alphanumeric);
+    (!is_cut).then_some(text.len() - rest.len())
+}
+
+fn tokens_of_meaning(word: &str) -> impl Iterator<Item = Token> {
+    let token = next_token(word, 0).ok().flatten().map(|(token, _)| token);
+    token.into_iter().chain(word.ends_with(',').then_some(Token::Word(",")))
+}
+
+/// The first token and its length. `at` is where the text stands in the schedule.
+fn next_token(text: &str, at: usize) -> Result<Option<(Token, usize)>> {
+    if text.strip_prefix(':').unwrap_or(text).starts_with(|c: char| c.is_ascii_digit()) {
+        return number_token(text, at).map(Some);
+    }
+    let length = word_length(text);
+    Ok(look_up(&text[..length]).map(|token| {
+        // The point of `Mon.` or `Dec.` ends no sentence.
+        let is_shortened =
+            matches!(token, Token::Weekday(_) | Token::Month(_)) && text[length..].starts_with('.');
+        (token, length + usize::from(is_shortened))
+    }))
+}
+
+fn word_length(text: &str) -> usize {
+    let joined =
+        ["a.m.", "p.m.", "day-of-month", "day-of-week"].into_iter().find(|word| text.starts_with(word));
+    let letters = leading(text, |c| c.is_alphabetic() || c == '\'');
+    joined.map_or(letters.max(text.chars().next().map_or(0, char::len_utf8)), str::len)
+}
+
+fn number_token(text: &str, at: usize) -> Result<(Token, usize)> {
+    let digits = |text: &str| leading(text, |c| c.is_ascii_digit());
+    let written = &text[..leading(text, |c| c.is_ascii_digit() || c == '-' || c == '/')];
+    if written.contains('/') {
+        let error = ParseError::new(
+            at..at + written.len(),
+            format!("`{written}` is read differently in different countries"),
+        );
+        return Err(error.help("name the month, as in `March 4`, or write a date such as `2027-03-04`"));
+    }
+    if digits(text) == 4 && written.matches('-').count() == 2 {
+        let date = written
+            .parse()
+            .map_err(|_| ParseError::new(at..at + written.len(), format!("`{written}` is not a date")))?;
+        return Ok((Token::Date(date), written.len()));
+    }
+    let mut length = text[..leading(text, |c| c.is_ascii_digit() || c == ':')].trim_end_matches(':').len();
+    // `18h30` and `8.30am`; without am or pm the point could be a decimal one.
+    let (mark, after) = (text.as_bytes().get(length), text.get(length + 1..).unwrap_or_default());
+    let has_meridiem =
+        || ["am", "pm", "a.m.", "p.m."].iter().any(|word| after[2..].trim_start().starts_with(word));
+    if digits(after) == 2 && (mark == Some(&b'h') || mark == Some(&b'.') && has_meridiem()) {
+        length += 3;
+    }
+    let suffix = &text[length..length + leading(&text[length..], char::is_alphabetic)];
+    Ok(match numeral(&text[..length], at..at + length)? {
+        Token::Number(number) if ["st", "nd", "rd", "th"].contains(&suffix) => {
+            (Token::Ordinal(number), length + 2)
+        }
+        token => (token, length),
+    })
+}
+
 fn numeral(text: &str, span: Span) -> Result<Token> {
-    let mut parts = text.split([':', '.']);
+    let mut parts = text.split([':', '.', 'h']);
     let (hour, minute, second) = (parts.next().unwrap_or_default(), parts.next(), parts.next());
     let number = |digits: &str| digits.parse().unwrap_or(u32::MAX);
     let Some(minute) = minute else {
@@ -211,40 +167,12 @@ fn numeral(text: &str, span: Span) -> Result<Token> {
     })
 }
 
-fn unknown_word(text: &str, span: Span) -> ParseError {
+fn unknown_word(text: &str, at: usize) -> ParseError {
+    let span = at..at + word_length(&text[at..]);
     let word = &text[span.clone()];
-    if !word.starts_with(char::is_alphabetic) {
-        return ParseError::new(span, format!("unexpected `{}`", word.escape_debug()));
+    if word.starts_with(char::is_alphabetic) {
+        ParseError::new(span, format!("unknown word `{word}`")).help(help_for(word))
+    } else {
+        ParseError::new(span, format!("unexpected `{}`", word.escape_debug()))
     }
-    let known = WEEKDAY_NAMES
-        .into_iter()
-        .chain(MONTH_NAMES)
-        .chain(VOCABULARY.iter().flat_map(|line| line.split(' ')));
-    let zones =
-        [&text[span.start..], word].into_iter().map(names::exact_matches).find(|zones| !zones.is_empty());
-    let help = match (word.to_ascii_lowercase().as_str(), zones) {
-        ("none" | "never" | "manual", _) => {
-            "a job that runs only when started by hand is paused, or has no schedule at all".into()
-        }
-        ("twice" | "thrice" | "times", _) => "name the times, as in `at 09:00 and 17:00`".into(),
-        ("business" | "working" | "workday" | "workdays", _) => {
-            "schedulers know nothing of holidays; write `weekday`".into()
-        }
-        ("biweekly" | "fortnightly" | "bimonthly", _) => {
-            "write `every 2 weeks`, or `on the 1st and 15th`".into()
-        }
-        ("rate", _) => "write the interval in words, as in `every 5 minutes`".into(),
-        (_, Some(zones)) => format!("name the zone as the tz database does: `{}`", zones[0]),
-        (lower, _) => match known
-            .clone()
-            .find(|known| lower.len() > 3 && known.to_ascii_lowercase().starts_with(lower))
-            .or_else(|| words::nearest(word, known.filter(|known| known.len() > 2)))
-        {
-            Some(near) => format!("did you mean `{}`?", near.to_ascii_lowercase()),
-            None => {
-                "write cron, or words such as `every weekday at 9am` or `on the 1st and 15th at noon`".into()
-            }
-        },
-    };
-    ParseError::new(span, format!("unknown word `{word}`")).help(help)
 }

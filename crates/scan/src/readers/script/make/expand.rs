@@ -101,7 +101,10 @@ impl Make<'_> {
         }
         self.hides_job.set(self.hides_job.get() || name.contains("--schedule"));
         let arguments = if reference.starts_with("call ") { &arguments } else { scope.arguments };
-        let expanded = self.value_of(name, Scope { arguments, ..scope }, active)?;
+        active.push(String::new());
+        let computed = self.expand(&text.part(name), scope, active);
+        active.pop();
+        let expanded = self.value_of(&computed, Scope { arguments, ..scope }, active)?;
         Some(expanded.through(&text.place_of(text.span_of(name))?))
     }
 

@@ -51,7 +51,7 @@ pub fn read(text: &Traced, budget: &Budget, now: DateTime<Utc>, scan: &mut Scan)
             script.finish(scan);
         }
     }
-    if make.hides_job.get()
+    if (make.hides_job.get() || make.variables.follows_none && text.contains("--schedule"))
         && let Some(place) = text.place()
     {
         scan.skip(&place.source, "a command stands inside a make function that cronvoy does not follow");

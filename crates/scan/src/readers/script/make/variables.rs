@@ -28,7 +28,7 @@ pub struct Variables {
     /// The names that `eval` or a pattern's rule sets, which can happen anywhere.
     unfollowed: HashSet<String>,
     /// `eval` may set any name.
-    follows_none: bool,
+    pub follows_none: bool,
     /// Something unseen, such as an included file, may have set any name so far.
     has_unseen: bool,
 }
