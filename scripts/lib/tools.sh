@@ -25,14 +25,14 @@ missing() {
   exit 2
 }
 
-# need PROGRAM CONDA_PACKAGE [DEBIAN_PACKAGE]
+# need PROGRAM CONDA_PACKAGE [DEBIAN_PACKAGE]: the second is empty if conda-forge has none.
 need() {
   local program=$1 conda=$2 debian=${3:-} prefix=$cache/tools/$1
   # Last on PATH, so that the Python that comes with a package hides nothing.
   PATH=$PATH:$prefix/bin
   if has "$program"; then
     return
-  elif has micromamba; then
+  elif [[ -n $conda ]] && has micromamba; then
     micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$conda"
   elif [[ -n $debian && $EUID == 0 ]] && has apt-get; then
     apt-get update -qq && apt-get install -y -qq "$debian"

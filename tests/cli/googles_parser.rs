@@ -4,21 +4,11 @@ use cronvoy_core::schedule::convert::{Request, To, convert};
 use cronvoy_core::schedule::parse::{DepartureKind, Format, parse};
 use cronvoy_core::schedule::{Schedule, Service, Zone};
 use proptest::prelude::*;
-use proptest::strategy::ValueTree;
-use proptest::test_runner::TestRunner;
 
-use crate::samples::{DAY, anchored, config, groc_calendar, groc_window, now, read, zone_and_start};
+use crate::samples::{DAY, anchored, draw, groc_calendar, groc_window, now, read, zone_and_start};
 use crate::support::Sandbox;
 
 type Case = (String, (&'static str, i64));
-
-fn draw<T: std::fmt::Debug>(strategy: impl Strategy<Value = T>, count: u32) -> Vec<T> {
-    let config = config(count);
-    prop::collection::vec(strategy, config.cases as usize)
-        .new_tree(&mut TestRunner::new(config))
-        .unwrap()
-        .current()
-}
 
 /// The next runs, up to where Google's evaluator goes wrong: 24 hours into a window that a 25-hour day stretches.
 fn comparable_runs((text, (zone, after)): &Case) -> Vec<i64> {

@@ -8,6 +8,7 @@ mod diff;
 mod docs;
 mod export;
 mod googles_parser;
+mod guards;
 mod layout;
 mod mock;
 mod rules;

@@ -93,7 +93,7 @@ fn search(query: &str, own_zone: Option<&'static str>) -> Vec<&'static str> {
         add(&|name, _| names::aliases(name).next().is_some());
         return found;
     }
-    let meant = names::exact_matches(query);
+    let meant = names::meanings(query);
     add(&|_, lower| lower == wanted);
     // The sign of `Etc/GMT+9` is reversed, so its letters are no match for the offset `GMT+9`.
     if names::as_offset(query.trim()).is_some() {

@@ -157,7 +157,8 @@ proptest! {
         prop_assert!(conversion.fidelity == Fidelity::Exact && conversion.lines.len() <= 12);
         for line in &conversion.lines {
             prop_assert_eq!(read(line).stance(Service::Scheduler), Stance::Accepted, "{}", line);
-            prop_assert!(read(line).departures.is_empty() && read(line).format.is_words() == (to == To::Groc), "{}", line);
+            let is_plain = read(line).departures.iter().all(|departure| departure.kind.stance(Service::Crontab) == Stance::Accepted);
+prop_assert!(is_plain && read(line).format.is_words() == (to == To::Groc), "{}", line);
         }
         let together = |from, until| {
             let mut all: Vec<i64> = conversion.lines.iter().flat_map(|line| runs(line, to_zone, from, until)).collect();

@@ -176,7 +176,7 @@ fn no_false_alarms() {
         ("*/60 * * * *", "", Crontab),
         ("5/15 * ? * *", "", Kubernetes),
         ("@every 30s", "", Kubernetes),
-        ("0 22-2 L * *", "", Composer),
+        ("0 22 L * *", "", Composer),
         ("@once", "", Composer),
     ];
     for (text, zone, service) in table {

@@ -3,6 +3,7 @@
 #![allow(dead_code)]
 
 pub mod recurrence;
+pub mod wishes;
 
 use chrono::{DateTime, Datelike, NaiveDateTime, TimeZone, Timelike, Utc};
 use chrono_tz::Tz;
@@ -10,7 +11,8 @@ use cronvoy_core::schedule::parse::{Parsed, parse};
 use cronvoy_core::schedule::{Service, Zone};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
-use proptest::test_runner::{Config, RngSeed};
+use proptest::strategy::ValueTree;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 pub const DAY: i64 = 86_400;
 const WEEKDAYS: [&str; 7] = ["sun", "mon", "tue", "wed", "thu", "fri", "sat"];
@@ -27,6 +29,15 @@ pub fn config(cases: u32) -> Config {
         max_global_rejects: u32::MAX,
         ..Config::default()
     }
+}
+
+/// Seeded values, for a test that asks another program about all of them at once.
+pub fn draw<T: std::fmt::Debug>(strategy: impl Strategy<Value = T>, count: u32) -> Vec<T> {
+    let config = config(count);
+    prop::collection::vec(strategy, config.cases as usize)
+        .new_tree(&mut TestRunner::new(config))
+        .unwrap()
+        .current()
 }
 
 pub fn time(text: &str) -> DateTime<Utc> {

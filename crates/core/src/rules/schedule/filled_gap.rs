@@ -1,4 +1,7 @@
+use super::invalid_schedule::with_next_start;
 use crate::rules::prelude::*;
+use crate::schedule::parse::Format;
+use crate::schedule::{DAY, Schedule};
 
 pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Note,
@@ -10,6 +13,15 @@ pub(crate) static DOC: RuleDoc = RuleDoc {
 };
 
 pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
-    let assumptions = &context.parsed()?.assumptions;
-    (!assumptions.is_empty()).then(|| Rule::FilledGap.finding(Field::Schedule, assumptions.join("; ")))
+    let parsed = context.parsed()?;
+    let finding = |message: String| Rule::FilledGap.finding(Field::Schedule, message);
+    if !parsed.assumptions.is_empty() {
+        return Some(finding(parsed.assumptions.join("; ")));
+    }
+    let is_of_days = matches!(parsed.schedule, Schedule::Interval(interval) if interval.seconds() > DAY && interval.seconds() % DAY == 0);
+    let text = (is_of_days && parsed.format == Format::PlainEnglish).then(|| with_next_start(context))??;
+    Some(
+        finding("no first day was given, so it is counted from the job's creation".into())
+            .help(format!("for fixed days, write `{text}`, with a time")),
+    )
 }

@@ -38,7 +38,7 @@ pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
 }
 
 /// The text with a start on the first day after today that it could run on.
-fn with_next_start(context: &Context<'_>) -> Option<String> {
+pub(super) fn with_next_start(context: &Context<'_>) -> Option<String> {
     let zone = context.zone.as_ref().unwrap_or(&UTC);
     let started = |day| format!("{} starting {day}", context.text.trim().trim_end_matches('.'));
     let first_run = |day| parse(&started(day), context.service).ok()?.timing(zone).next_after(context.now);

@@ -92,7 +92,7 @@ pub(crate) fn is_area(word: &str) -> bool {
 }
 
 /// The zones that a city or a short name stands for, each once. A zone's own name stands for nothing else.
-pub(crate) fn meanings(text: &str) -> Vec<&'static str> {
+pub fn meanings(text: &str) -> Vec<&'static str> {
     // Islands and regions have names that are also plain words, such as Easter, Wake and West.
     let is_plain_word = ["west", "wet", "eat", "met", "north", "south", "center", "victoria"]
         .contains(&text.to_ascii_lowercase().as_str());

@@ -3,9 +3,9 @@
 use super::vocabulary::{is_calendar_word, nearest};
 use crate::schedule::Span;
 
-const COURTESIES: &str = "please i we need needs want would like to it this should must can you let's job task schedule scheduled set be";
+const COURTESIES: &str = "please i we need needs want would like to it this should must can you let's do job task schedule scheduled set be";
 const VERBS: &str = "run runs execute trigger start refresh sync rotate archive vacuum send export import load backup \
-    rebuild update generate process purge clean check poll email copy pull";
+    rebuild update generate process purge clean check poll email copy pull take";
 const DETERMINERS: &str = "the a an my our this all";
 
 /// How far the lead-in reaches, and the words in it that name a task. Only one word may be unknown.

@@ -124,7 +124,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The schedule, if it steps in elapsed time.
-    fn interval(&mut self) -> Result<Option<Schedule>> {
+    fn interval(&self) -> Result<Option<Schedule>> {
         let ([only], true) =
             (&self.finished[..], self.refinement == Refinement::default() && self.tally.is_none())
         else {
@@ -137,9 +137,6 @@ impl<'a> Parser<'a> {
             }
             Some(cycle) => u64::from(cycle.count) * if cycle.unit == Unit::Week { 7 } else { 1 },
         };
-        if only.repeats.is_empty() && days > 1 {
-            self.assumptions.push("no first day was given, so it is counted from the job's creation; `starting` and a date would fix the days".into());
-        }
         Ok(Some(Schedule::interval(whole_minutes(days * 86_400, only.span.clone())?, ALL_WEEKDAYS)))
     }
 

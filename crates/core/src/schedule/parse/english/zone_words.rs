@@ -17,7 +17,8 @@ pub(super) fn at_start(text: &str) -> Option<(Span, usize)> {
             .find_map(|phrase| Some(start + length_of_words(&lower[start..], phrase)?))
             .unwrap_or(at)
     };
-    let lead = past(0, &["in the", "in", "timezone", "time zone", "tz"]);
+    let lead = past(0, &["in the", "in", "timezone", "time zone", "tz", "us"]);
+    let lead = if lower[lead..].starts_with('/') { 0 } else { lead };
     let start = lower.len() - lower[lead..].trim_start_matches([' ', ':']).len();
     let is_of_name = |c: char| c.is_alphanumeric() || "/_+- ".contains(c);
     let words = lower[start..].split(|c| !is_of_name(c)).next()?;
