@@ -169,12 +169,12 @@ fn the_first_runs_follow_the_start_time_and_name_their_tables() {
 fn every_choice_that_is_offered_works() {
     let sandbox = Sandbox::new();
     let table = [
-        ("--schedule '0 6 * * *' --time-zone Europe/Berlin --sql 'DELETE d.t WHERE day < @run_date'", 3),
+        ("--schedule '0 6 * * *' --time-zone Europe/Berlin --sql 'DELETE d.t WHERE day < @run_date'", 4),
         // One side would move the run to another date, and is left out.
         ("--schedule '30 1 * * *' --time-zone Europe/Berlin --sql 'DELETE d.t WHERE day < @run_date'", 2),
         ("--schedule '*/2 * * * *' --sql 'CALL d.p()'", 1),
         // Its approximations would run on other days.
-        ("--schedule 'first monday at 8pm' --time-zone America/New_York --sql 'CALL d.p()'", 1),
+        ("--schedule 'first monday at 8pm' --time-zone America/New_York --sql 'CALL d.p()'", 2),
         (
             "--schedule '0 6 * * *' --time-zone Europe/Berlin --sql 'SELECT 1' --destination-table 'd.t_{run_date}' --replace",
             2,

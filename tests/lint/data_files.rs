@@ -35,7 +35,7 @@ fn a_file_that_does_not_decode_is_named() {
         ("main.tf", &JOBS.replace("PATH", "jobs.yaml")),
         ("jobs.yaml", "sync:\n  schedule: */5 * * * *\n"),
     ]);
-    assert_eq!(repo.findings("lint jobs.yaml"), ["jobs.yaml:2 error unparsed-file"]);
+    assert_eq!(repo.findings("lint jobs.yaml"), ["jobs.yaml:2 warning unparsed-file"]);
 }
 
 #[test]

@@ -135,7 +135,7 @@ fn mistakes() {
         ("0 0 9 * * ?", "", Scheduler, "foreign-cron", Error, Safe("0 9 * * *")),
         ("0 9 * * MON#2", "", Scheduler, "foreign-cron", Error, Safe("2nd monday of month 09:00")),
         ("@daily", "", GithubActions, "foreign-cron", Error, Safe("0 0 * * *")),
-        ("0 0 L * *", "", Scheduler, "invalid-schedule", Error, Says("last day of the month")),
+        ("0 0 L * *", "", Scheduler, "foreign-cron", Error, Says("end of a month")),
         ("0,30,33 * * * *", "", GithubActions, "too-frequent", Error, Says("3 minutes apart")),
         ("every minute", "", BigQuery, "too-frequent", Error, Says("scheduler bigquery")),
         ("every 11 minutes from 00:00 to 23:59", "", BigQuery, "on-the-hour", Note, Says("twice")),

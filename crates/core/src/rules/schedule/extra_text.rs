@@ -6,8 +6,8 @@ pub(crate) static DOC: RuleDoc = RuleDoc {
     summary: "The schedule holds a key, a comment or a command",
     details: "`explain` takes the schedule from a pasted line. A service does not: its setting has to hold the \
         schedule alone.",
-    bad: "gcloud scheduler jobs update http sync --location=us-east1 --schedule='0 5 * * * /bin/sync' --time-zone=UTC",
-    good: "gcloud scheduler jobs update http sync --location=us-east1 --schedule='0 5 * * *' --time-zone=UTC",
+    bad: "gcloud scheduler jobs update http sync --schedule='0 5 * * * /bin/sync'",
+    good: "gcloud scheduler jobs update http sync --schedule='0 5 * * *'",
 };
 
 pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {

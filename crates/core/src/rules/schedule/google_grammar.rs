@@ -6,9 +6,10 @@ pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "The schedule is English, but not Google's English-like format",
     details: "Google's format is a small, strict grammar. It has no `at`, `weekday`, `am` or `pm`, and no units \
-        but `minutes` and `hours`, which stay plural after 1. A schedule of days needs a 24-hour time.",
-    bad: "cronvoy explain 'every Monday at 7am'",
-    good: "cronvoy explain 'every monday 07:00'",
+        but `minutes` and `hours`, which stay plural after 1. A schedule of days needs a 24-hour time. \
+        `explain` and the builders translate such text; a service that finds it in a file refuses it.",
+    bad: "gcloud scheduler jobs update http report --schedule='every Monday at 7am'",
+    good: "gcloud scheduler jobs update http report --schedule='every monday 07:00'",
 };
 
 pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {

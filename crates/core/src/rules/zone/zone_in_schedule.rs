@@ -7,8 +7,8 @@ pub(crate) static DOC: RuleDoc = RuleDoc {
     summary: "The time zone is written inside the schedule",
     details: "Services take the zone as a setting of its own. Kubernetes refuses a `CRON_TZ=` prefix, and \
         BigQuery has no zone at all: its schedules are in UTC.",
-    bad: "cronvoy explain 'every day 02:00 Asia/Tokyo'",
-    good: "cronvoy explain 'every day 02:00' --time-zone Asia/Tokyo",
+    bad: "cronvoy explain '0 2 * * * Asia/Tokyo'",
+    good: "cronvoy explain '0 2 * * *' --time-zone Asia/Tokyo",
 };
 
 pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
@@ -21,6 +21,8 @@ pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
             Rule::ZoneInSchedule.finding(Field::Schedule, message).at(span).help("keep one of them"),
         );
     }
+    // A name that is no zone is `unknown-zone`'s to report first.
+    context.zone.as_ref()?;
     let kind = [DepartureKind::ZonePrefix, DepartureKind::ZoneSuffix]
         .into_iter()
         .find(|kind| parsed.find(*kind).is_some())?;
