@@ -49,9 +49,16 @@ pub(crate) struct Days([[u32; 7]; 13]);
 impl Days {
     #[inline]
     pub(crate) fn new(term: Term, months: u16) -> Self {
-        let by_length: [[u32; 7]; 4] = from_fn(|extra| term.in_months_of(28 + extra as u32));
-        let is_chosen = |row: usize| months >> month_of_row(row) & 1 == 1;
-        Self(from_fn(|row| if is_chosen(row) { by_length[LENGTHS[row] as usize - 28] } else { [0; 7] }))
+        let mut days = Self([term.in_months_of(31); 13]);
+        for (row, masks) in days.0.iter_mut().enumerate() {
+            // Other terms are only cut short by a shorter month.
+            if LENGTHS[row] < 31 && (term.from_end || term.count == Count::NearestWeekday) {
+                *masks = term.in_months_of(LENGTHS[row]);
+            }
+            let kept = if months >> month_of_row(row) & 1 == 1 { dates_of_row(row) } else { 0 };
+            masks.iter_mut().for_each(|dates| *dates &= kept);
+        }
+        days
     }
 
     pub(crate) fn any_of(terms: &[Term], months: u16) -> Self {

@@ -1,5 +1,7 @@
 //! The shortest way to name a set of days, for a sentence or a guard.
 
+use std::sync::LazyLock;
+
 use super::{ALL_MONTHS, ALL_WEEKDAYS, Count, DayRule, Days, Term};
 use crate::schedule::bits;
 
@@ -23,6 +25,11 @@ impl Days {
         if matches!(&plain.groups[..], [only] if only.leap.is_none() && !only.terms.iter().any(needs_both)) {
             return plain;
         }
+        let covering = Wording { groups: self.covered_within(self), exceptions: Vec::new() };
+        // An exception names at least two things, so it cannot be shorter.
+        if covering.length() <= 4 {
+            return if covering.length() < plain.length() { covering } else { plain };
+        }
         let is_used =
             |weekday: &u8| !self.intersection(&Self::new(Term::weekdays(*weekday), ALL_MONTHS)).is_empty();
         let weekdays = Term::weekdays((0..7).map(|day| 1 << day).filter(is_used).sum());
@@ -31,7 +38,6 @@ impl Days {
             groups: vec![Group { terms: vec![weekdays], months: self.months(), leap: None }],
             exceptions: left_out.covered_within(&Self::all().without(self)),
         };
-        let covering = Wording { groups: self.covered_within(self), exceptions: Vec::new() };
         [plain, covering, excepting].into_iter().min_by_key(Wording::length).expect("there are three")
     }
 
@@ -65,14 +71,15 @@ impl Days {
 
     /// Groups that hold all of these days, and none outside `allowed`. Each term is the one that adds most.
     fn covered_within(&self, allowed: &Self) -> Vec<Group> {
-        let fitting = |term: Term| {
-            let everywhere = Self::new(term, ALL_MONTHS);
+        static TERMS: LazyLock<Vec<(Term, Days)>> =
+            LazyLock::new(|| single_terms().map(|term| (term, Days::new(term, ALL_MONTHS))).collect());
+        let fitting = |&(term, ref everywhere): &(Term, Days)| {
             let months = everywhere.intersection(self).months() & !everywhere.without(allowed).months();
             let is_everywhere = months == everywhere.months();
             (months != 0)
                 .then(|| (term, if is_everywhere { ALL_MONTHS } else { months }, Self::new(term, months)))
         };
-        let candidates: Vec<_> = single_terms().filter_map(fitting).collect();
+        let candidates: Vec<_> = TERMS.iter().filter_map(fitting).collect();
         let (mut left, mut groups) = (self.clone(), Vec::<Group>::new());
         // Of equals `max_by_key` takes the last, and the plainest come first.
         while let Some((term, months, days)) =

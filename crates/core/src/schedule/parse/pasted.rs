@@ -12,8 +12,9 @@ pub(super) type Extra = (Span, &'static str);
 /// Where the schedule is, with its quotes and zone, and what stands around it.
 pub(super) fn find_schedule(text: &str) -> Result<(Span, Vec<Extra>)> {
     let (mut body, mut extras) = (trimmed(text, 0..text.len()), Vec::new());
+    let line = &text[body.clone()];
     let unmarked =
-        text[body.clone()].trim_start_matches('#').trim_start_matches("// ").trim_start_matches("- ");
+        line.strip_prefix("// ").or(line.strip_prefix("- ")).unwrap_or(line.trim_start_matches('#'));
     let unmarked = trimmed(text, body.end - unmarked.len()..body.end);
     if let Some(value) = value_of_key(text, unmarked.clone()) {
         // What follows could be the zone, so it is not passed over.
@@ -43,6 +44,9 @@ pub(super) fn find_schedule(text: &str) -> Result<(Span, Vec<Extra>)> {
 fn value_of_key(text: &str, line: Span) -> Option<Span> {
     const QUOTES: [char; 3] = ['"', '\'', '`'];
     let whole = &text[line.clone()];
+    if whole.starts_with(|c: char| c.is_ascii_digit() || c == '*') {
+        return None;
+    }
     let is_flag = whole.starts_with("--");
     let key_end = whole.bytes().position(|byte| byte == b':' || byte == b'=' || is_flag && byte == b' ')?;
     let key = whole[..key_end].trim_end().trim_matches(QUOTES).trim_start_matches('-').to_ascii_lowercase();
@@ -65,14 +69,14 @@ fn value_of_key(text: &str, line: Span) -> Option<Span> {
 fn end_before_command(text: &str, body: Span) -> Option<usize> {
     let body = zone_prefix(text, body.clone()).map_or(body, |(_, rest)| rest);
     let line = &text[body.clone()];
-    // Five plain fields are the usual case, and need no second look.
-    if !line.bytes().any(|byte| byte.is_ascii_alphabetic() || byte == b'#')
-        || !looks_like_cron(line)
+    let count = if line.starts_with('@') { 1 } else { 5 };
+    let has_more_words = line.bytes().filter(u8::is_ascii_whitespace).count() >= count;
+    if !has_more_words
         || !line.starts_with(|c: char| c.is_ascii_digit() || c == '*' || c == '@')
+        || !looks_like_cron(line)
     {
         return None;
     }
-    let count = if line.starts_with('@') { 1 } else { 5 };
     let mut fields =
         Fields { text: &text[..body.end], at: body.start, joins_at_commas: true }.skip(count - 1);
     let (last, next) = (fields.next()?, fields.next()?);

@@ -54,7 +54,12 @@ enum Search<'a> {
 impl<'a> Timing<'a> {
     #[inline]
     pub fn next_after(self, after: i64) -> Option<Run> {
-        self.runs_after(after).next()
+        match self.schedule {
+            Schedule::Calendars(calendars) => {
+                CalendarRuns::new(calendars, self.zone, self.policy, after).next()
+            }
+            _ => self.runs_after(after).next(),
+        }
     }
 
     /// The runs strictly after a Unix time. An interval is counted from that time, without its seconds.
