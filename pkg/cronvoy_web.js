@@ -348,18 +348,18 @@ function __wbg_get_imports() {
             return ret;
         }, arguments); },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref], shim_idx: 25, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
-            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__hce57b6a99a4c2e2e);
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref], shim_idx: 22, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
+            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__hfe5fcc528841eb82);
             return ret;
         },
         __wbindgen_generic_0000000000000002: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Ref(NamedExternref("Event"))], shim_idx: 32, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
-            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures________invoke__h6f4c065f71fb62fb);
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Ref(NamedExternref("Event"))], shim_idx: 29, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
+            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures________invoke__ha716ed55899ce208);
             return ret;
         },
         __wbindgen_generic_0000000000000003: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [], shim_idx: 15, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
-            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h2111d0a99e91fe61);
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [], shim_idx: 12, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
+            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h59f09f1da561184a);
             return ret;
         },
         __wbindgen_generic_0000000000000004: function(arg0) {
@@ -387,16 +387,16 @@ function __wbg_get_imports() {
     };
 }
 
-function wasm_bindgen__convert__closures_____invoke__h2111d0a99e91fe61(arg0, arg1) {
-    wasm.wasm_bindgen__convert__closures_____invoke__h2111d0a99e91fe61(arg0, arg1);
+function wasm_bindgen__convert__closures_____invoke__h59f09f1da561184a(arg0, arg1) {
+    wasm.wasm_bindgen__convert__closures_____invoke__h59f09f1da561184a(arg0, arg1);
 }
 
-function wasm_bindgen__convert__closures_____invoke__hce57b6a99a4c2e2e(arg0, arg1, arg2) {
-    wasm.wasm_bindgen__convert__closures_____invoke__hce57b6a99a4c2e2e(arg0, arg1, arg2);
+function wasm_bindgen__convert__closures_____invoke__hfe5fcc528841eb82(arg0, arg1, arg2) {
+    wasm.wasm_bindgen__convert__closures_____invoke__hfe5fcc528841eb82(arg0, arg1, arg2);
 }
 
-function wasm_bindgen__convert__closures________invoke__h6f4c065f71fb62fb(arg0, arg1, arg2) {
-    wasm.wasm_bindgen__convert__closures________invoke__h6f4c065f71fb62fb(arg0, arg1, arg2);
+function wasm_bindgen__convert__closures________invoke__ha716ed55899ce208(arg0, arg1, arg2) {
+    wasm.wasm_bindgen__convert__closures________invoke__ha716ed55899ce208(arg0, arg1, arg2);
 }
 
 

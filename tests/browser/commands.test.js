@@ -147,5 +147,14 @@ test("a schedule that BigQuery cannot run offers what would work", async () => {
   const { page } = await site.open("#every_day_06:03&tz=Europe/Berlin&for=bigquery");
   assert.equal(await page.isDisabled("#copy-command"), true);
   await page.getByRole("button", { name: "Use this" }).first().click();
-  assert.match(await page.textContent("#command-text"), /^bq .*every day 05:03/s);
+  assert.match(await page.textContent("#command-text"), /^bq .*from 04:03 to 05:03.*IF EXTRACT/s);
+});
+
+test("a day that cron cannot name is no error, and gets a guard", async () => {
+  const { page } = await site.open();
+  await page.fill("#schedule", "last business day of the month at 6pm ET");
+  await page.getByRole("button", { name: "Use this" }).first().click();
+  assert.equal(await page.locator("#findings .error").count(), 0);
+  assert.match(await page.textContent("#command-text"), /0 18 26-31 \* \*.*America\/New_York/s);
+  assert.match(await page.textContent("div.guard"), /def is_due/);
 });

@@ -74,7 +74,7 @@ test("nothing but the schedule reaches the address, storage or the network", asy
   assert.equal(await copied(page.locator("#share")), `${site.url}#0_9_*_*_*&for=scheduler`);
 
   await page.fill("#schedule", "0 9 * * * curl https://example.com/secret");
-  await page.locator("#announcement", { hasText: "five fields" }).waitFor();
+  await page.locator("#announcement", { hasText: "the command was left out" }).waitFor();
   await page.keyboard.press("Tab");
   assert.equal(await page.isDisabled("#share"), true);
   assert.equal(page.url(), `${site.url}#0_9_*_*_*`);

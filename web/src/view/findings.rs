@@ -20,13 +20,10 @@ fn translation(report: &Explanation) -> Option<&Verdict> {
 }
 
 /// What a screen reader says after the sentence.
-pub fn spoken(report: &Explanation) -> Option<String> {
-    match (translation(report).filter(|answer| answer.status == Status::Rewrite), report.findings.first()) {
-        (Some(answer), first) if first.is_none_or(|finding| finding.severity == Severity::Note) => {
-            Some(format!("For the service, write {}", words::join(&answer.write, "and")))
-        }
-        (_, first) => first.map(spoken_finding),
-    }
+pub fn spoken(report: &Explanation) -> impl Iterator<Item = String> {
+    let line = translation(report).filter(|answer| answer.status == Status::Rewrite);
+    let line = line.map(|answer| format!("For the service, write {}", words::join(&answer.write, "and")));
+    line.into_iter().chain(report.findings.iter().map(spoken_finding))
 }
 
 pub fn spoken_finding(finding: &Finding) -> String {

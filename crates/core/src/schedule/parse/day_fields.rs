@@ -85,7 +85,9 @@ impl DayFields<'_> {
                 depart(DepartureKind::NthBesideDate, &self.weekdays);
             }
         }
-        if !self.dates.is_bare_star() && !self.weekdays.is_bare_star() && !(all_dates && all_weekdays) {
+        let is_beyond_doubt =
+            self.dates.is_bare_star() || self.weekdays.is_bare_star() || all_dates && all_weekdays;
+        if !is_beyond_doubt {
             for (field, is_all, other_is_all) in
                 [(&self.dates, all_dates, all_weekdays), (&self.weekdays, all_weekdays, all_dates)]
             {
