@@ -28,7 +28,7 @@ impl Reading {
 
 /// A command that opens with one of make's variables stands where that is used, not where it is set.
 fn place_of(command: &Traced) -> Option<Place> {
-    let written = command.pieces().iter().filter(|piece| piece.references().next().is_none());
+    let mut written = command.pieces().iter().filter(|piece| piece.references().next().is_none());
     match (command.pieces().first()?.references().next(), written.next_back()) {
         (Some(name), Some(last)) if name.span.start < last.span().end => {
             Some(Place::new(&name.source, name.span.start..last.span().end))
