@@ -136,7 +136,7 @@ fn mistakes() {
         ("0 9 * * MON#2", "", Scheduler, "foreign-cron", Error, Safe("2nd monday of month 09:00")),
         ("@daily", "", GithubActions, "foreign-cron", Error, Safe("0 0 * * *")),
         ("0 0 L * *", "", Scheduler, "foreign-cron", Error, Says("end of a month")),
-        ("0,30,33 * * * *", "", GithubActions, "too-frequent", Error, Says("3 minutes apart")),
+        ("0,30,33 * * * *", "", GithubActions, "too-frequent", Warning, Says("3 minutes apart")),
         ("every minute", "", BigQuery, "too-frequent", Error, Says("scheduler bigquery")),
         ("every 11 minutes from 00:00 to 23:59", "", BigQuery, "on-the-hour", Note, Says("twice")),
         ("every 479 minutes from 00:01 to 23:59", "", BigQuery, "too-frequent", Note, Says("not known")),

@@ -2,7 +2,7 @@
 
 use cronvoy_core::job::Field;
 use cronvoy_core::rules::explain::{Explanation, Status, Verdict};
-use cronvoy_core::rules::{Finding, Remedy, Severity};
+use cronvoy_core::rules::{Finding, Remedy};
 use cronvoy_core::schedule::words;
 use cronvoy_core::schedule::words::capitalized;
 use maud::{Markup, html};

@@ -172,7 +172,7 @@ fn guard_remark(form: &Form, delivery: &Delivery) -> Option<String> {
             "Give the guard the time in the `X-CloudScheduler-ScheduleTime` header, so that a late run or a retry is judged rightly, and answer 2xx when it says no."
         }
         (Some(guard), _) if guard.checks_time_of_day() => {
-            "This target is not sent the scheduled time. The guard checks the minute, so it turns down a run that starts late; prefer `--split`."
+            "This target is not sent the scheduled time. The guard checks the minute, so it turns down a run that starts late. One job for each time of day avoids that."
         }
         _ => {
             "This target is not sent the scheduled time, so give the guard the time at which the work starts. It checks only the day."

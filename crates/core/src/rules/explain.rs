@@ -89,8 +89,9 @@ pub struct OtherFormat {
 /// Whether a finding only says that words, or a pasted line, are not what a service reads. In a file that is an
 /// error; where runs were asked for, it is not.
 pub fn is_only_translation(finding: &Finding, context: &Context<'_>) -> bool {
-    let Some(parsed) = context.parsed().filter(|_| !context.has_two_zones()) else { return false };
+    let Some(parsed) = context.parsed() else { return false };
     match parsed.format {
+        _ if finding.rule == Rule::ZoneInSchedule && context.has_two_zones() => false,
         _ if finding.rule == Rule::ExtraText => true,
         Format::PlainEnglish => finding.rule.is_about_spelling(),
         Format::Groc => {

@@ -17,6 +17,9 @@ mod times;
 pub mod words;
 pub mod zone;
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
 pub(crate) use days::{
     ALL_DATES, ALL_MONTHS, ALL_WEEKDAYS, Count, DayRule, Days, QUARTER_STARTS, Term, dates_in, week_dates,
 };
@@ -229,6 +232,26 @@ impl Interval {
 impl Calendar {
     pub fn times(&self) -> &Times {
         &self.times
+    }
+
+    /// The same runs as calendars that may share days, if that takes fewer. "Mondays at 9 and month ends at 17" is two.
+    pub(crate) fn fewest(parts: &[Self]) -> Cow<'_, [Self]> {
+        if parts.len() < 3 {
+            return parts.into();
+        }
+        let mut owners: BTreeMap<Vec<usize>, Times> = BTreeMap::new();
+        for time in parts.iter().fold(Times::default(), |all, part| all.union(&part.times)).iter() {
+            let holders = (0..parts.len()).filter(|index| parts[*index].times.contains(time));
+            owners.entry(holders.collect()).or_default().insert(time);
+        }
+        let days = |holders: Vec<usize>| {
+            holders.iter().fold(Days::default(), |days, index| days.union(&parts[*index].days))
+        };
+        if owners.len() < parts.len() {
+            owners.into_iter().map(|(holders, times)| Self { times, days: days(holders) }).collect()
+        } else {
+            parts.into()
+        }
     }
     /// The same runs, read on a clock that is `minutes` ahead, and whether that is exact in leap years too.
     pub fn shifted(&self, minutes: i32) -> (Vec<Self>, bool) {

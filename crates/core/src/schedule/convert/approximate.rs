@@ -37,7 +37,8 @@ pub fn approximate(request: Request<'_>, side: Side) -> Result<Conversion, NoEqu
                 Side::Earlier => shifts.min_by_key(|shift| shift.minutes),
                 Side::Later => shifts.max_by_key(|shift| shift.minutes),
             };
-            let (calendars, minutes) = (nearest_calendars(schedule), shift.ok_or(failure.clone())?.minutes);
+            let (calendars, minutes) =
+                (nearest_calendars(schedule, request.to), shift.ok_or(failure.clone())?.minutes);
             let (moved, dates_fit) = shifted(&calendars, minutes);
             let dates_fit = dates_fit && !lands_on_month_end(&calendars, &moved);
             match kept_on_their_dates(&calendars, minutes, side) {
@@ -55,7 +56,11 @@ pub fn approximate(request: Request<'_>, side: Side) -> Result<Conversion, NoEqu
         )
     };
     let all_times = calendars.iter().fold(Times::default(), |all, part| all.union(&part.times));
-    let spellable = |days: &Days| spellable_days(days, request.to, side);
+    let spellable = |days: &Days| {
+        let distance = |other: &Days| other.without(days).size() + days.without(other).size();
+        let [close, plain] = [days, &plainer(days)].map(|days| spellable_days(days, request.to, side));
+        if side == Side::Nearest && distance(&plain) < distance(&close) { plain } else { close }
+    };
     let even = |_: &Times| evenly_spaced(&all_times, request.to);
     let attempts = [
         (loosened(&Times::clone, &Days::clone), to_zone),
@@ -128,10 +133,12 @@ fn stepped(first: u32, size: u32, step: u32) -> u32 {
 }
 
 /// The schedule's calendars, with a count from a date turned into about as many places in the month or year.
-fn nearest_calendars(schedule: &Schedule) -> Vec<Calendar> {
+fn nearest_calendars(schedule: &Schedule, to: To) -> Vec<Calendar> {
     let kept = match schedule.refinement().and_then(|refinement| refinement.every.zip(refinement.start)) {
         None => Days::all(),
         Some(((days, Unit::Day), _)) => about_every(days),
+        // Cron would have to give up the weekday, which is further off than running each week.
+        Some(((2, Unit::Week), _)) if to == To::Cron => Days::all(),
         Some(((weeks @ ..=3, Unit::Week), _)) => {
             Days::new(Term::new(Count::Weeks, stepped(0, 4, weeks)), ALL_MONTHS)
         }
@@ -165,6 +172,23 @@ fn evenly_spaced(times: &Times, to: To) -> Times {
     let step = ((last - first) / (times.count() - 1).max(1)).max(1);
     let step = if to == To::Cron { cron_step(step) } else { step };
     Window { step, start: first, end: last }.times()
+}
+
+/// The days without their exceptions, and with a date for each business day.
+fn plainer(days: &Days) -> Days {
+    let as_dates = |term: &Term| match term.count {
+        Count::BusinessDays => Term {
+            count: Count::Dates,
+            numbers: bits::members(term.numbers).map(|index| 1 << (index * 7 / 5)).sum(),
+            ..*term
+        },
+        Count::NearestWeekday => Term { count: Count::Dates, ..*term },
+        _ => *term,
+    };
+    let groups = days.wording().groups.into_iter();
+    groups.fold(Days::default(), |all, group| {
+        all.union(&Days::any_of(&group.terms.iter().map(as_dates).collect::<Vec<_>>(), group.months))
+    })
 }
 
 fn spellable_days(days: &Days, to: To, side: Side) -> Days {

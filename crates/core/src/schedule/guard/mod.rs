@@ -65,7 +65,10 @@ impl Guard {
         let of_calendar = |part: &Calendar| {
             all([on_days(&part.days), if checks_time_of_day { at_times(&part.times) } else { ALWAYS }])
         };
-        let condition = all([any(calendars.iter().map(of_calendar)), refinement.map_or(ALWAYS, kept_by)]);
+        let condition = all([
+            any(Calendar::fewest(calendars).iter().map(of_calendar)),
+            refinement.map_or(ALWAYS, kept_by),
+        ]);
         Self { condition, zone, meaning, checks_time_of_day }
     }
 

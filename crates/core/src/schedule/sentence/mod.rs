@@ -7,7 +7,7 @@ mod times;
 use serde::Serialize;
 
 use super::parse::CronField;
-use super::{ALL_WEEKDAYS, Interval, MINUTES_A_DAY, Refinement, Schedule, Span, Window};
+use super::{ALL_WEEKDAYS, Calendar, Interval, MINUTES_A_DAY, Refinement, Schedule, Span, Window};
 
 /// The words of a sentence that come from one cron field.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -31,7 +31,7 @@ fn write(schedule: &Schedule, marks: Option<Vec<Mark>>) -> Writer {
     match schedule {
         Schedule::Calendars(parts) if parts.is_empty() => out.put("never: the months have no such date"),
         Schedule::Calendars(parts) | Schedule::Refined(parts, _) => {
-            for (index, part) in parts.iter().enumerate() {
+            for (index, part) in Calendar::fewest(parts).iter().enumerate() {
                 out.put(if index == 0 { "" } else { "; " });
                 let is_daily = part.days.is_all();
                 let shape = out.times(&part.times, is_daily);

@@ -43,7 +43,9 @@ const KNOWN_AS: &[(&str, &str)] = &[
     ("Asia/Tokyo", "JST osaka kyoto japan"),
     ("Australia/Perth", "AWST"),
     ("Australia/Adelaide", "ACST ACDT"),
+    ("Australia/Darwin", "ACST"),
     ("Australia/Sydney", "AEST AEDT"),
+    ("Australia/Brisbane", "AEST"),
     ("Pacific/Auckland", "NZST NZDT auckland wellington"),
 ];
 

@@ -224,7 +224,9 @@ impl Clause {
             (None, None) if !self.has_times() => {
                 return unclear("expected a time or a day, as in `on the 1st at 09:00`");
             }
-            (None, None) if self.repeats.is_empty() => assume(Term::EVERY_DAY, "every day"),
+            (None, None) if self.repeats.is_empty() && self.excepted.is_empty() => {
+                assume(Term::EVERY_DAY, "every day")
+            }
             (None, _) => Days::all(),
         };
         Ok(days.intersection(&Days::new(Term::EVERY_DAY, months)).without(&self.excepted))

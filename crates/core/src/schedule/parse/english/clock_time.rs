@@ -63,7 +63,7 @@ impl Parser<'_> {
             24 => {
                 return Err(self
                     .error(span, "`{}` is not a time; expected 00:00 to 23:59")
-                    .help("midnight is 00:00"));
+                    .help("the midnight that ends a day is 00:00 of the next"));
             }
             25.. => return Err(self.error(span, "`{}` is not a time; expected 00:00 to 23:59")),
             _ => hour,

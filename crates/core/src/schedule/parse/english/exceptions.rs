@@ -2,7 +2,7 @@
 
 use super::Parser;
 use super::clause::Clause;
-use super::lexer::Token::{End, Number, Word};
+use super::lexer::Token::{End, Month, Number, Ordinal, Weekday, Word};
 use crate::schedule::parse::Result;
 use crate::schedule::{Days, MINUTES_A_DAY, Term, clock};
 
@@ -33,12 +33,54 @@ impl Parser<'_> {
                     .intersection(&self.clause.excepted)
                     .is_empty()
         });
-        if is_open && goes_on || changes_earlier_part {
-            return Err(self.error(self.span_from(first), "it is unclear how far `{}` reaches").help(
-                "put it last, and separate parts with `;`, as in `hourly except on Sundays; Sundays at noon`",
-            ));
+        let help = match (is_open && goes_on, changes_earlier_part) {
+            (true, _) => {
+                "an exception is of days or of times; for both, give those days a part of their own, as in `hourly except on Sundays; Sundays at noon`"
+            }
+            (_, true) => {
+                "put `;` before it if it is about every part, or between the parts if it is about the last"
+            }
+            _ => return Ok(Some(())),
+        };
+        Err(self.error(self.span_from(first), "it is unclear how far `{}` reaches").help(help))
+    }
+
+    /// An exception that stands alone after `;` is about all the parts before it.
+    pub(super) fn spread_exception(&mut self) {
+        let count = self.finished.len();
+        let is_alone = |last: &mut Clause| {
+            count > 1
+                && !last.has_times()
+                && !last.names_days()
+                && last.frequency.is_none()
+                && last.only_months.is_none()
+        };
+        let Some(last) = self.finished.pop_if(is_alone) else { return };
+        for clause in &mut self.finished {
+            clause.excepted = clause.excepted.union(&last.excepted);
+            clause.excepted_times = clause.excepted_times.union(&last.excepted_times);
         }
-        Ok(Some(()))
+    }
+
+    /// After "every Friday", "the last" could be a Friday or a date.
+    fn check_place_has_noun(&self, first: usize, outer: &Clause) -> Result<()> {
+        let tokens = || self.tokens[first..self.at].iter().map(|(token, _)| *token);
+        let is_named = tokens().any(|token| {
+            matches!(token, Word("day" | "business" | "weekday" | "weekend") | Weekday(_) | Month(_))
+        });
+        let written = &self.text[self.span_from(first)];
+        let is_date = written.contains(|c: char| c.is_ascii_digit())
+            && tokens().any(|token| token == Word("of"))
+            || tokens().any(|token| matches!(token, Ordinal(6..)));
+        if is_named
+            || is_date
+            || !outer.pending.iter().any(|term| term.is_weekly() && *term != Term::EVERY_DAY)
+        {
+            return Ok(());
+        }
+        Err(self
+            .error(self.span_from(first), "`{}` could be a date, or one of the weekdays before it")
+            .help("say which, as in `except the last day` or `except the last Friday`"))
     }
 
     fn excepted_times(&mut self) -> Result<Option<()>> {
@@ -64,9 +106,13 @@ impl Parser<'_> {
         if matches!((self.peek(), self.peek_at(1)), (Word("in" | "every"), Number(_))) {
             return Ok(None);
         }
+        let first = self.at;
         let outer = (std::mem::take(&mut self.clause), self.dates.take(), self.joined);
         let is_found = self.attempt(Self::month_and_dates)?.is_some()
             || self.attempt(Self::day_term)?.is_some() | self.attempt(Self::scope)?.is_some();
+        if is_found {
+            self.check_place_has_noun(first, &outer.0)?;
+        }
         self.close_days(None)?;
         let Clause { days, only_months, .. } = std::mem::replace(&mut self.clause, outer.0);
         (self.dates, self.joined) = (outer.1, outer.2);

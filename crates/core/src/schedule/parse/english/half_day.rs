@@ -138,7 +138,7 @@ impl Parser<'_> {
                     format!("{} of that `{{}}` could be on the day named, or on the next", clock(time));
                 return Err(self
                     .error(span, &message)
-                    .help("name the day that the time is on, as in `Saturday at 1am`"));
+                    .help(format!("name the day that it is on, as in `Saturday at {}`", clock(time))));
             }
             None => {}
         }

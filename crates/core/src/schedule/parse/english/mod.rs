@@ -103,6 +103,7 @@ impl<'a> Parser<'a> {
         }
         self.check_halves_of_day()?;
         self.finish_clause()?;
+        self.spread_exception();
         if let Some(interval) = self.interval()? {
             return Ok(interval);
         }

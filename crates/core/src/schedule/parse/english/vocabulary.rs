@@ -14,7 +14,10 @@ pub(super) const IDIOMS: &[(&str, &str)] = &[
     ("every", "rate(|rate (|once every"),
     ("and", "as well as|and again|and then|+ "),
     ("only", "but only"),
-    ("except", "except for|but not|apart from|other than|but skip|but never|with the exception of"),
+    (
+        "except",
+        "except for|but not|apart from|other than|but skip|but never|never on|never in|with the exception of",
+    ),
     ("starting", "as of|first run|first on|starting with|start date"),
     ("2nd to last", "second to last|2nd to last|second last|penultimate|next to last|last but one"),
     ("3rd to last", "third to last|3rd to last|third last"),
@@ -214,7 +217,7 @@ pub(super) fn help_for(word: &str) -> String {
         }
         "office" | "peak" | "off" | "market" | "outside" | "early" | "late" | "lunch" | "lunchtime"
         | "dawn" | "thing" => "name the times, as in `at 7am` or `every hour between 9am and 5pm`",
-        "fiscal" | "financial" | "sprint" => {
+        "q" | "fiscal" | "financial" | "sprint" => {
             "name the months or the start, as in `last day of January and July` or `every 2 weeks starting 2027-01-11`"
         }
         "bimonthly" => "write `every 2 months`, or `on the 1st and 15th`",
