@@ -240,7 +240,7 @@ impl<'a> FieldParser<'a> {
     /// Reads an item such as `L`, `15W` or `MON#2`, if that is what comes next.
     fn counted_day(&mut self, value: &mut FieldValue) -> Result<bool> {
         let (start, rest) = (self.at, &self.text[self.at..]);
-        if !rest.bytes().any(|byte| b"LlWw#".contains(&byte)) {
+        if !rest.bytes().take_while(|byte| *byte != b',').any(|byte| b"LlWw#".contains(&byte)) {
             return Ok(false);
         }
         let item = &rest[..rest.find([',', ' ', '\t']).unwrap_or(rest.len())];
