@@ -1,9 +1,12 @@
 //! `cronvoy lint` and `cronvoy list`, run on folders of files.
 
+mod comments;
 mod data_files;
 mod fixing;
+mod mistakes;
 mod output;
 mod settings;
+mod unclaimed;
 mod walking;
 
 use std::fs;

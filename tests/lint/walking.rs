@@ -86,7 +86,7 @@ fn a_variables_file_that_cannot_be_read_leaves_its_values_unresolved() {
     std::os::unix::fs::symlink("gone", dangling.path("terraform.tfvars")).unwrap();
     for repo in [dangling, broken] {
         repo.write("jobs.json", "[]");
-        assert_eq!(repo.json("list main.tf")[0]["unresolved"], true);
+        assert_eq!(repo.json("list main.tf")[1]["unresolved"], true);
         assert!(repo.run("lint main.tf").err.contains("Not checked: terraform.tfvars"));
         assert_eq!(
             ["diff main.tf jobs.json", "export main.tf --as gcloud"].map(|command| repo.run(command).status),

@@ -91,11 +91,19 @@ fn summary(report: &Report) -> String {
     };
     let tallies: Vec<String> =
         [Severity::Error, Severity::Warning, Severity::Note].into_iter().filter_map(tally).collect();
-    let mut summary = match (report.checked + report.unchecked, tallies.is_empty()) {
+    let checked = match report.partly_checked {
+        0 => count(report.checked, "schedule"),
+        some => format!(
+            "{} fully, and {} of an unknown service in part",
+            count(report.checked, "schedule"),
+            words::grouped(some as u64)
+        ),
+    };
+    let mut summary = match (report.checked + report.partly_checked + report.unchecked, tallies.is_empty()) {
         (0, true) => "No schedules found.".to_owned(),
-        (_, true) if report.checked == 0 => "No schedules checked.".to_owned(),
-        (_, true) => format!("Checked {}: no problems.", count(report.checked, "schedule")),
-        (_, false) => format!("Checked {}: {}.", count(report.checked, "schedule"), tallies.join(", ")),
+        (_, true) if report.checked + report.partly_checked == 0 => "No schedules checked.".to_owned(),
+        (_, true) => format!("Checked {}: no problems.", checked),
+        (_, false) => format!("Checked {}: {}.", checked, tallies.join(", ")),
     };
     let fixable = report.diagnostics.iter().filter(|diagnostic| diagnostic.edit().is_some()).count();
     if fixable > 0 {

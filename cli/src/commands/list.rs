@@ -48,7 +48,7 @@ struct Record<'a> {
     file: Option<String>,
     line: Option<usize>,
     name: Option<String>,
-    service: Service,
+    service: &'static str,
     location: Option<&'a str>,
     schedule: Option<String>,
     time_zone: Option<&'a str>,
@@ -67,7 +67,7 @@ struct Record<'a> {
 
 pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
     let loaded = args.sources.load_checked()?;
-    let scan = loaded.scan(now)?.as_written();
+    let scan = loaded.scan_with(|workspace| workspace.jobs_and_unclaimed(now))?.as_written();
     let secrets = &scan.secrets;
     let placed = scan.jobs.iter().map(|placed| Entry { job: &placed.job, placed: Some(placed), secrets });
     let entries: Vec<_> = placed
@@ -97,6 +97,16 @@ impl<'a> Entry<'a> {
         self.placed.is_some_and(test)
     }
 
+    fn service(self) -> &'static str {
+        if self.is(|placed| placed.unclaimed) { "unknown" } else { self.job.service.id() }
+    }
+
+    /// The sentence, unless the service would not run the schedule as cronvoy reads it.
+    fn runs(self, context: &Context) -> Option<String> {
+        let is_refused = !self.is(|placed| placed.unclaimed) && has_error(context);
+        Some(sentence::describe(&context.parsed().filter(|_| !is_refused)?.schedule))
+    }
+
     fn is_unresolved(self) -> bool {
         self.placed.map_or(self.job.schedule.is_unresolved(), PlacedJob::is_unchecked)
     }
@@ -118,7 +128,7 @@ impl<'a> Entry<'a> {
             file: self.placed.map(|placed| shown(placed.place.path())),
             line: self.placed.map(|placed| placed.place.start().line),
             name: self.name(),
-            service: self.job.service,
+            service: self.service(),
             location: self.job.location.text(),
             schedule: self.schedule(),
             time_zone: self
@@ -126,7 +136,7 @@ impl<'a> Entry<'a> {
                 .time_zone
                 .text()
                 .or(self.job.implied_zone.filter(|_| self.job.time_zone.is_absent())),
-            sentence: runs(&Context::new(self.job, now)),
+            sentence: self.runs(&Context::new(self.job, now)),
             unresolved: self.is_unresolved(),
             schedule_file: literal.as_ref().map(|place| shown(place.path())),
             schedule_line: literal.map(|place| place.start().line),
@@ -146,14 +156,15 @@ impl<'a> Entry<'a> {
         let line = self.placed.map(|placed| placed.place.start().line.to_string()).unwrap_or_default();
         let schedule = self.schedule().unwrap_or(if self.is_unresolved() { "?" } else { "-" }.into());
         let name = terminal::escaped(self.name().as_deref().unwrap_or("-").trim());
-        [line, self.job.service.id().into(), name, one_line(schedule.trim())]
+        [line, self.service().into(), name, one_line(schedule.trim())]
     }
 
     fn description(self, now: DateTime<Utc>) -> String {
         let context = Context::new(self.job, now);
-        let when = match (runs(&context), &self.job.schedule) {
+        let when = match (self.runs(&context), &self.job.schedule) {
             (Some(sentence), _) => format!("{}{}", sentence.trim_end_matches('.'), zone(&context)),
             _ if self.is_unresolved() => "Not checked: the source doesn't give the value".to_owned(),
+            _ if self.is(|placed| placed.unclaimed) => "Its runs depend on what reads it".to_owned(),
             (None, Value::Given(_)) if has_error(&context) => {
                 "Not valid as written: see `cronvoy lint`".to_owned()
             }
@@ -190,11 +201,6 @@ impl<'a> Entry<'a> {
 
 fn has_error(context: &Context) -> bool {
     context.findings().iter().any(|finding| finding.is_error() && finding.field == Field::Schedule)
-}
-
-/// The sentence, unless the service would not run the schedule as cronvoy reads it.
-fn runs(context: &Context) -> Option<String> {
-    if has_error(context) { None } else { Some(sentence::describe(&context.parsed()?.schedule)) }
 }
 
 fn zone(context: &Context) -> String {

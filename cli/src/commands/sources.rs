@@ -125,8 +125,12 @@ pub fn load(inputs: &Inputs, scope: Option<&Scope>) -> Result<Loaded> {
 impl Loaded {
     /// The files' jobs. Its secrets are those of the deployed jobs too.
     pub fn scan(&self, now: DateTime<Utc>) -> Result<Scan> {
+        self.scan_with(|workspace| workspace.jobs(now))
+    }
+
+    pub fn scan_with(&self, read: impl Fn(&Workspace) -> Scan) -> Result<Scan> {
         let workspace = self.inputs.as_ref().map(Inputs::open).transpose()?;
-        let mut scan = workspace.map(|workspace| workspace.jobs(now)).unwrap_or_default();
+        let mut scan = workspace.as_ref().map(read).unwrap_or_default();
         self.deployed().iter().for_each(|each| scan.secrets.add_job(&each.job));
         Ok(scan)
     }

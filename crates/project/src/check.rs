@@ -40,6 +40,14 @@ pub fn run(
         all.changed_files.extend(done.changed_files);
         all.failures.extend(done.failures);
     }
+    let claimed = std::mem::take(&mut all.report.claimed);
+    // An edit moves what follows it, so the places no longer fit the text that was read.
+    let is_unchanged = |unit: &Unit| !all.changed_files.contains(&shown(&unit.sources[0].path));
+    for report in
+        workspace.each_other_unit(claimed.into_iter(), |unit| is_unchanged(unit).then(|| linter.lint(unit)))
+    {
+        all.report.absorb(report.unwrap_or_default());
+    }
     all.changed_files.sort();
     all.report.diagnostics.sort_unstable_by(|a, b| order(a).cmp(&order(b)));
     all.report.diagnostics.dedup_by(|a, b| order(a) == order(b));

@@ -1,15 +1,16 @@
 //! Turns paths into units: walks the folders, and gathers the Terraform that the files depend on.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail};
 use chrono::{DateTime, Utc};
+use cronvoy_core::schedule::Span;
 use cronvoy_scan::limits::STACK_BYTES;
 use cronvoy_scan::terraform::{self, Files, Group, Outline};
-use cronvoy_scan::{FileKind, Scan, Source, Unit, decode};
+use cronvoy_scan::{FileKind, Place, Scan, Source, Unit, decode, unclaimed};
 use ignore::{WalkBuilder, WalkState};
 use rayon::prelude::*;
 
@@ -26,6 +27,8 @@ pub struct Workspace {
     paths: HashSet<PathBuf>,
     config: Config,
     units: Vec<Unit>,
+    /// The files that may hold a schedule which none of the units claims.
+    others: Vec<Arc<Source>>,
     /// The real paths of the Terraform files that a link leads to.
     linked: HashSet<PathBuf>,
 }
@@ -34,6 +37,7 @@ pub struct Workspace {
 struct Walked {
     units: Vec<Unit>,
     outlines: Vec<Outline>,
+    others: Vec<Arc<Source>>,
 }
 
 impl Workspace {
@@ -51,7 +55,7 @@ impl Workspace {
             .map(PathBuf::as_path)
             .filter(|path| path.is_file() || !path.ancestors().skip(1).any(|above| paths.contains(above)))
             .collect();
-        let Walked { mut units, mut outlines } = walk(&outermost, &config, false);
+        let Walked { mut units, mut outlines, others } = walk(&outermost, &config, false);
         units.sort_by(|a, b| a.sources[0].path.cmp(&b.sources[0].path));
         units.dedup_by(|a, b| a.sources[0].path == b.sources[0].path);
         // A job's values and callers can be anywhere in its repository.
@@ -96,7 +100,7 @@ impl Workspace {
             groups = vec![Group { folders: folders.concat(), variable_files: variable_files.concat() }];
         }
         units.append(&mut in_pool(|| groups.par_iter().map(|group| load(group, &chosen)).collect()));
-        Ok(Self { paths, config, units, linked })
+        Ok(Self { paths, config, units, others, linked })
     }
 
     /// Only the settings, for jobs that are in no file.
@@ -105,6 +109,7 @@ impl Workspace {
             paths: HashSet::new(),
             config: settings_for(config, Path::new("."))?,
             units: Vec::new(),
+            others: Vec::new(),
             linked: HashSet::new(),
         })
     }
@@ -116,6 +121,34 @@ impl Workspace {
     /// Works on every unit, in parallel.
     pub fn each_unit<T: Send>(&self, work: impl Fn(&Unit) -> T + Sync) -> Vec<T> {
         in_pool(|| self.units.par_iter().map(&work).collect())
+    }
+
+    /// Works on what the general reader makes of each file, less the places that are `claimed` as schedules.
+    pub fn each_other_unit<T: Send>(
+        &self,
+        claimed: impl Iterator<Item = Place>,
+        work: impl Fn(&Unit) -> T + Sync,
+    ) -> Vec<T> {
+        let mut spans: HashMap<&Path, Vec<Span>> =
+            self.others.iter().map(|source| (source.path.as_path(), Vec::new())).collect();
+        for place in claimed {
+            spans.get_mut(place.path()).into_iter().for_each(|spans| spans.push(place.span.clone()));
+        }
+        let unit = |source: &Arc<Source>| {
+            let mut claimed = spans[source.path.as_path()].clone();
+            claimed.sort_by_key(|span| span.end);
+            work(&Unit { claimed, ..Unit::file(FileKind::Any, source.clone()) })
+        };
+        in_pool(|| self.others.par_iter().map(unit).collect())
+    }
+
+    /// The jobs, and among them the schedules that no reader claims.
+    pub fn jobs_and_unclaimed(&self, now: DateTime<Utc>) -> Scan {
+        let mut scan = self.jobs(now);
+        let others = self.each_other_unit(scan.claimed(), |unit| unit.scan(now));
+        others.into_iter().for_each(|other| scan.absorb(other));
+        scan.jobs.sort_by_cached_key(|found| (found.place.path().to_owned(), found.place.span.start));
+        scan
     }
 
     /// Every job that the paths define or feed, in the order of their files and lines.
@@ -188,6 +221,8 @@ fn project_root(path: &Path) -> PathBuf {
 
 fn walk(roots: &[&Path], config: &Config, only_terraform: bool) -> Walked {
     let walked = Mutex::new(Walked::default());
+    // A folder's name says that it holds tests only within the repository.
+    let tops: BTreeSet<PathBuf> = roots.iter().map(|root| project_root(root)).collect();
     let found = || walked.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
     let visit = |path: &Path, is_link: bool, buffer: &mut Vec<u8>| {
         // A linked file is checked where it really is, but Terraform reads it where it is linked.
@@ -195,9 +230,19 @@ fn walk(roots: &[&Path], config: &Config, only_terraform: bool) -> Walked {
             FileKind::Terraform => !is_link || is_terraform_file(path),
             _ => !only_terraform && !is_link && !config.excludes(path, false),
         };
-        let Some(kind) = FileKind::of_path(path).filter(is_wanted) else { return };
-        match (files::read(path, kind, buffer), kind) {
-            (Ok(None), _) => {}
+        let own_kind = FileKind::of_path(path).filter(is_wanted);
+        let root = tops.iter().find_map(|top| path.strip_prefix(top).ok());
+        let is_source = own_kind != Some(FileKind::Crontab)
+            && unclaimed::is_source(root.unwrap_or(path))
+            && is_wanted(&FileKind::Any);
+        let Some(kind) = own_kind.or(is_source.then_some(FileKind::Any)) else { return };
+        let outcome = files::read(path, kind, buffer);
+        if is_source && matches!(outcome, Ok(read) if read != Some(FileKind::Crontab)) {
+            let text = Some(decode(buffer)).filter(|text| FileKind::Any.is_promising(text));
+            text.into_iter().for_each(|text| found().others.push(Source::new(path, text)));
+        }
+        match (outcome, kind) {
+            (Ok(None), _) | (_, FileKind::Any) => {}
             (Ok(_), FileKind::Terraform) => {
                 let outline = Outline::new(path.to_owned(), decode(buffer).as_bytes());
                 found().outlines.push(outline);
@@ -311,5 +356,6 @@ fn load(group: &Group, chosen: &[Arc<Source>]) -> Unit {
         sources: paths.iter().map(read).collect(),
         chosen: chosen.to_vec(),
         data_files,
+        claimed: Vec::new(),
     }
 }

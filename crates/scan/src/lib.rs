@@ -7,5 +7,5 @@ pub mod text;
 
 pub use jobs::{Action, PlacedJob, Problem, Role, Scan, Skipped};
 pub use readers::unit::{FileKind, Unit};
-pub use readers::{listing, terraform};
+pub use readers::{listing, terraform, unclaimed};
 pub use text::{Place, Position, Source, Unread, decode, limits};

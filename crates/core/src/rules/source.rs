@@ -12,6 +12,50 @@ pub(super) static UNQUOTED_SCHEDULE: RuleDoc = RuleDoc {
     good: "gcloud scheduler jobs create http report --schedule=\"$SCHEDULE\"",
 };
 
+pub(super) static DUPLICATE_NAME: RuleDoc = RuleDoc {
+    severity: Severity::Error,
+    summary: "Two resources create a job of the same name",
+    details: "A Cloud Scheduler job's name is unique in its project and region. Terraform plans both resources \
+        without a word, and the apply fails at the second.",
+    bad: "resource \"google_cloud_scheduler_job\" \"early\" {\n  name     = \"sync\"\n  schedule = \"0 6 * * *\"\n}\n\
+        resource \"google_cloud_scheduler_job\" \"late\" {\n  name     = \"sync\"\n  schedule = \"0 18 * * *\"\n}",
+    good: "resource \"google_cloud_scheduler_job\" \"both\" {\n  name     = \"sync\"\n  schedule = \"0 6,18 * * *\"\n}",
+};
+
+pub(super) static IGNORED_CRONTAB: RuleDoc = RuleDoc {
+    severity: Severity::Warning,
+    summary: "cron will pass over this file or line",
+    details: "cron does not run a last line that has no line break, and keeps the carriage return of a Windows \
+        line end in the command. In `cron.d`, each line names a user before its command, and Debian's cron skips \
+        a file with a dot in its name. Most of these are warnings, since a file may be changed on its way \
+        to the host.",
+    bad: "0 5 * * * /bin/backup",
+    good: "0 5 * * * root /bin/backup",
+};
+
+pub(super) static IGNORED_KEY: RuleDoc = RuleDoc {
+    severity: Severity::Warning,
+    summary: "A key is misspelt, or stands where it has no effect",
+    details: "App Engine's `cron.yaml` has `timezone`, not `time_zone`. A CronJob's `concurrencyPolicy`, \
+        `timeZone` and `suspend` belong beside its `schedule`. Airflow does not take a DAG's schedule or \
+        `catchup` from `default_args`. A transfer's `service_account_name` inside `params` is refused, \
+        which is an error.",
+    bad: "DAG('report', schedule='0 5 * * *', default_args={'catchup': False})",
+    good: "DAG('report', schedule='0 5 * * *', catchup=False)",
+};
+
+pub(super) static CONTRADICTS_COMMENT: RuleDoc = RuleDoc {
+    severity: Severity::Warning,
+    summary: "The text beside a schedule says something else",
+    details: "cronvoy reads the comment on or above a schedule's line, the description of its job or variable, a \
+        DAG's docstring and a workflow's name. It warns if they name a frequency, days or a time that the runs \
+        do not have. It is silent on near misses, bounds, sentences about something else, a time that is \
+        right in a zone that the text names, and a time where no zone is stated. Either side may be the wrong one, \
+        so `--fix` changes neither.",
+    bad: "gcloud scheduler jobs update http invoice --schedule='0 6 * * *' # on the first day of the month",
+    good: "gcloud scheduler jobs update http invoice --schedule='0 6 1 * *' # on the first day of the month",
+};
+
 pub(super) static BROKEN_COMMAND: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "The shell will not read a command as it looks",

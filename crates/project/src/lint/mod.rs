@@ -1,5 +1,7 @@
 //! Runs the rules on a unit's jobs, and puts each finding at its place.
 
+mod comments;
+mod duplicates;
 mod fix;
 mod ignores;
 mod secret_spans;
@@ -52,6 +54,10 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
     /// Schedules that were checked.
     pub checked: usize,
+    /// Those whose service is not known, so that only the rules of every dialect applied.
+    pub partly_checked: usize,
+    /// Where schedules were read from.
+    pub claimed: Vec<Place>,
     /// Schedules whose value cannot be known.
     pub unchecked: usize,
     pub skipped: Vec<Skipped>,
@@ -75,7 +81,9 @@ impl Report {
         self.diagnostics.append(&mut other.diagnostics);
         self.skipped.append(&mut other.skipped);
         self.secrets.absorb(other.secrets);
+        self.claimed.append(&mut other.claimed);
         self.checked += other.checked;
+        self.partly_checked += other.partly_checked;
         self.unchecked += other.unchecked;
     }
 }
@@ -142,7 +150,7 @@ impl Linter<'_> {
 
     pub(crate) fn review(&self, unit: &Unit) -> Review {
         let (scan, asked_about) = unit.scan_all_environments(self.now);
-        let faults = fix::faults(&scan);
+        let (faults, claimed) = (fix::faults(&scan), scan.claimed().collect());
         let Scan { jobs, problems, mut skipped, secrets, protected } = scan;
         let mut ignores = Ignores::default();
         if !jobs.is_empty() || !problems.is_empty() {
@@ -152,19 +160,25 @@ impl Linter<'_> {
             sources.filter(|source| seen.insert(Arc::as_ptr(source))).for_each(|source| ignores.read(source));
         }
         skipped.retain(|file| !self.selection.excludes(&file.path));
-        let mut report = Report { skipped, secrets, ..Report::default() };
+        let mut report = Report { skipped, secrets, claimed, ..Report::default() };
         let (mut proposals, mut seen) = (Vec::new(), HashSet::new());
         let mut add = |diagnostic: Diagnostic| {
             let Diagnostic { place, finding, .. } = &diagnostic;
             let is_new = seen.insert((place.as_ref().map(Place::key), finding.rule, finding.message.clone()));
             report.diagnostics.extend(is_new.then_some(diagnostic));
         };
+        let company = comments::Company::of(&jobs);
         for (index, placed) in jobs.iter().enumerate() {
             // The later jobs are of environments that were not asked about.
             let wanted = index < asked_about && self.selection.wants(placed);
-            report.checked += usize::from(wanted && placed.job.schedule.text().is_some());
+            let tally = if placed.unclaimed { &mut report.partly_checked } else { &mut report.checked };
+            *tally += usize::from(wanted && placed.job.schedule.text().is_some());
             report.unchecked += usize::from(wanted && placed.is_unchecked());
             let findings = self.settings.findings(&placed.job, placed.builder_findings.as_deref(), self.now);
+            let findings = findings.chain(comments::check(placed, company, self.now));
+            let findings = findings.filter_map(|finding| {
+                if placed.unclaimed { in_any_dialect(finding, placed) } else { Some(finding) }
+            });
             for finding in findings.filter_map(|finding| self.weigh(finding, &placed.place)) {
                 let mending = fix::edit_for(placed, &finding);
                 let edit = mending.clone().and_then(Result::ok);
@@ -186,8 +200,10 @@ impl Linter<'_> {
                 }
             }
         }
-        for Problem { finding, place, within, replacement } in
-            problems.into_iter().chain(std::mem::take(&mut ignores.problems))
+        for Problem { finding, place, within, replacement } in problems
+            .into_iter()
+            .chain(duplicates::problems(&jobs[..asked_about]))
+            .chain(std::mem::take(&mut ignores.problems))
         {
             let wanted =
                 [&place].into_iter().chain(&within).any(|place| self.selection.includes(place.path()));
@@ -239,6 +255,18 @@ impl Linter<'_> {
             }
         }
     }
+}
+
+/// What is left of a finding where the service is not known. It is never certain, and has no fix.
+fn in_any_dialect(finding: Finding, placed: &PlacedJob) -> Option<Finding> {
+    use Rule::*;
+    let has_five_fields = placed.job.schedule.text().is_some_and(|text| text.split_whitespace().count() <= 5);
+    let holds = matches!(finding.rule, NeverRuns | MissingDate | UnevenStep | ContradictsComment)
+        || matches!(finding.rule, InvalidSchedule | EveryMinute) && has_five_fields;
+    let severity = finding.severity.min(Severity::Warning);
+    let mut finding = holds.then(|| finding.severity(severity))?;
+    finding.fix = None;
+    Some(finding)
 }
 
 /// A finding points at the literal that has to change.

@@ -31,6 +31,7 @@ fn unit(files: &[(&str, &str)]) -> Unit {
                 sources: sources.collect(),
                 chosen: Vec::new(),
                 data_files: None,
+                claimed: Vec::new(),
             }
         }
     }

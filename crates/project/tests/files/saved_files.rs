@@ -15,7 +15,12 @@ fn line_ends_marks_and_accents_do_not_move_a_finding() {
             clean.trim_end().to_owned(),
         ] {
             let report = report(&[(name, &saved)]);
-            let places = report.diagnostics.iter().map(|diagnostic| diagnostic.place.as_ref().unwrap());
+            // To cron itself, line ends do matter.
+            let of_schedule = report
+                .diagnostics
+                .iter()
+                .filter(|diagnostic| diagnostic.finding.rule.id() != "ignored-crontab");
+            let places = of_schedule.map(|diagnostic| diagnostic.place.as_ref().unwrap());
             let found: Vec<_> =
                 places.map(|place| (place.start().line, place.start().column, place.text())).collect();
             assert_eq!(found, [expected], "{name}: {saved:?}");

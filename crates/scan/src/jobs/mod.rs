@@ -28,6 +28,8 @@ pub struct PlacedJob {
     pub label: Option<String>,
     /// It stands in a Markdown code block.
     pub example: bool,
+    /// No reader knows what runs it, so its service is a stand-in.
+    pub unclaimed: bool,
     pub action: Action,
     pub(crate) fate: Fate,
     /// Terraform creates none of it as the variables stand: `count` is 0, or `for_each` is empty.
@@ -104,6 +106,18 @@ impl PlacedJob {
         self.job.name.text().or(self.label.as_deref())
     }
 
+    /// Equal for the resources that one `terraform apply` makes from one call of a module.
+    pub fn instance(&self) -> impl Hash + Eq + use<> {
+        let callers: Vec<_> = self.callers.iter().map(Arc::as_ptr).collect();
+        let modules = self
+            .label
+            .as_deref()
+            .and_then(|label| label.split_once("google_"))
+            .map(|(modules, _)| modules.to_owned());
+        let folder = self.place.path().parent().map(PathBuf::from);
+        (folder, callers, modules, self.environment.as_ref().map(Arc::as_ptr), self.fate == Fate::Gone)
+    }
+
     /// Equal for two readings of the same job from the same literals.
     pub(crate) fn identity(&self) -> impl Hash + Eq {
         let places = [Field::Schedule, Field::TimeZone]
@@ -177,6 +191,14 @@ impl Scan {
         let Unread::Failed(reason) = cause else { return self.refuse(source, Limit::FileSize) };
         self.skip(source, reason);
         self.problems.push(problems::unparsed_file::problem(Place::new(source, 0..0), reason));
+    }
+
+    /// The places that its schedules were read from, or that it has a problem with.
+    pub fn claimed(&self) -> impl Iterator<Item = Place> {
+        let pieces = self.jobs.iter().flat_map(|placed| placed.origin(Field::Schedule));
+        pieces
+            .map(|piece| Place::new(&piece.source, piece.span()))
+            .chain(self.problems.iter().map(|problem| problem.place.clone()))
     }
 
     /// Each command that defines or updates a job, as it is written.

@@ -160,6 +160,7 @@ impl<'a> PartialJob<'a> {
             fate: Fate::Stays,
             label: None,
             example: false,
+            unclaimed: false,
             inactive: false,
             conditional: false,
             environment: None,

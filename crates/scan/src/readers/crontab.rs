@@ -96,6 +96,7 @@ pub fn read(source: &Arc<Source>, budget: &Budget, scan: &mut Scan) {
     let text = Traced::whole(source);
     let system_file = source.path.ends_with("etc/crontab")
         || source.path.parent().is_some_and(|folder| folder.ends_with("cron.d"));
+    scan.problems.extend(problems::ignored_crontab::of_file(source));
     let mut environment: Vec<Pair> = Vec::new();
     let mut zone = Tree::Null;
     for line in text.lines() {
@@ -122,6 +123,9 @@ pub fn read(source: &Arc<Source>, budget: &Budget, scan: &mut Scan) {
                 partial.read(Field::TimeZone, &zone);
                 partial.job.environment = (!environment.is_empty()).then(|| environment.clone()).into();
                 read_command(&text.part(rest), system_file, &mut partial);
+                problems::ignored_crontab::of_entry(&text, line, rest, system_file)
+                    .into_iter()
+                    .for_each(|problem| partial.report(problem));
                 partial.finish();
             }
             _ => {}

@@ -9,5 +9,6 @@ pub mod listing;
 mod resource;
 mod script;
 pub mod terraform;
+pub mod unclaimed;
 pub mod unit;
 mod yaml;

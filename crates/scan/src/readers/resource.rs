@@ -1,11 +1,12 @@
 //! Jobs written in the shape of Google's APIs, as Terraform and Config Connector both have them.
 
 use cronvoy_core::job::{Field, Setting, Target, Text, Type, Value, google};
+use cronvoy_core::rules::Severity;
 use cronvoy_core::schedule::{Service, duration, words};
 
-use crate::jobs::Scan;
 use crate::jobs::partial::{PartialJob, Reading};
 use crate::jobs::placeholder::has_markup;
+use crate::jobs::{Problem, Scan, problems};
 use crate::text::{Place, Tree};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,8 +82,35 @@ pub fn read<'a>(
     if target == Target::Transfer && style == Style::Terraform {
         finish_terraform_transfer(&mut partial);
     }
+    if style == Style::Terraform {
+        terraform_traps(tree).for_each(|problem| partial.report(problem));
+    }
     partial.job.split_full_name();
     partial
+}
+
+/// What the provider plans without a word, and the API refuses.
+fn terraform_traps(tree: &Tree) -> impl Iterator<Item = Problem> {
+    let topic = tree
+        .at("pubsub_target.topic_name")
+        .text()
+        .filter(|topic| topic.is_known() && !topic.is_empty() && !topic.contains(['/', '<', '{']));
+    let bare_topic = topic.and_then(|topic| {
+        let cause =
+            "`topic_name` is the whole path, `projects/PROJECT/topics/TOPIC`, which a topic has as its `.id`"
+                .to_owned();
+        let written = topic.pieces().first()?.references().next().cloned().or(topic.place())?;
+        Some(problems::bad_value::problem(Field::Topic, written, cause))
+    });
+    let account = tree.get("params").key("service_account_name").and_then(|key| {
+        let problem = problems::ignored_key::problem(
+            key,
+            "the API refuses it inside `params`",
+            "move it up, beside `params`",
+        )?;
+        Some(Problem { finding: problem.finding.severity(Severity::Error), ..problem })
+    });
+    bare_topic.into_iter().chain(account)
 }
 
 /// The value of a reference, unless it names another object. A project and a dataset come with their path.

@@ -5,9 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
+use cronvoy_core::schedule::Span;
 
 use super::end_state::Script;
-use super::{clients, code, crontab, script, terraform, yaml};
+use super::{clients, code, crontab, script, terraform, unclaimed, yaml};
 use crate::jobs::{PlacedJob, Scan};
 use crate::languages::program::Language;
 use crate::languages::shell::syntax::Dialect;
@@ -25,6 +26,8 @@ pub enum FileKind {
     Crontab,
     /// The name doesn't say. It may be a script or a crontab.
     Unnamed,
+    /// Any source or configuration, for the schedules that no other reader claims.
+    Any,
 }
 
 impl FileKind {
@@ -100,6 +103,7 @@ impl FileKind {
             Self::Crontab => crontab::is_crontab(text.trim_start_matches('\u{feff}'), true),
             Self::Terraform => true,
             Self::Unnamed => false,
+            Self::Any => unclaimed::is_promising(text),
         }
     }
 }
@@ -113,11 +117,13 @@ pub struct Unit {
     pub chosen: Vec<Arc<Source>>,
     /// What Terraform's `file` and its like can read.
     pub data_files: Option<Arc<dyn terraform::Files>>,
+    /// For [`FileKind::Any`], the parts of the file that are other units' schedules, in order.
+    pub claimed: Vec<Span>,
 }
 
 impl Unit {
     pub fn file(kind: FileKind, source: Arc<Source>) -> Self {
-        Self { kind, sources: vec![source], chosen: Vec::new(), data_files: None }
+        Self { kind, sources: vec![source], chosen: Vec::new(), data_files: None, claimed: Vec::new() }
     }
 
     /// A file that is already in memory, if it is of a kind that can hold jobs.
@@ -163,6 +169,7 @@ impl Unit {
             FileKind::Yaml => yaml::read(source, &budget, now, scan),
             FileKind::Code(language) => code::read(source, language, &budget, scan),
             FileKind::Crontab => crontab::read(source, &budget, scan),
+            FileKind::Any => unclaimed::read(source, &self.claimed, scan),
             FileKind::Terraform | FileKind::Unnamed => {}
         }
         script.finish(scan);

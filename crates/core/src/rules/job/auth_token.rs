@@ -25,8 +25,8 @@ pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
         ("http", ..) => {
             finding("the token would be sent unencrypted".into()).help("use an `https://` address")
         }
-        ("https", Field::OidcAccount, Some(host)) if address.is_google_api() => {
-            finding(format!("{host} takes an OAuth token, not an OIDC one"))
+        ("https", Field::OidcAccount, _) if address.is_google_api() => {
+            finding(format!("{} takes an OAuth token, not an OIDC one", address.host))
                 .remedy(Remedy::Give(&["oauth-service-account-email"]))
         }
         ("https", Field::OauthAccount, Some(host)) if !address.is_google_api() => {

@@ -1,6 +1,7 @@
 //! A Cloud Scheduler job's other settings.
 
-pub(crate) mod attempt_deadline;
+pub(crate) mod api_request;
+pub(super) mod attempt_deadline;
 pub(crate) mod auth_token;
 pub(crate) mod description;
 pub(crate) mod frozen_run_time;

@@ -4,7 +4,7 @@ use crate::schedule::Times;
 pub(crate) static DOC: RuleDoc = RuleDoc {
     severity: Severity::Warning,
     summary: "No time zone is set",
-    details: "Without a zone, Google's services and GitHub Actions run on UTC, which is only a note. A \
+    details: "Without a zone, Google's services run on UTC, which is only a note. A \
         first-generation Firebase function runs on Los Angeles time, which is a warning where the time of \
         day matters.",
     bad: "cronvoy explain '0 9 * * *'",
@@ -13,7 +13,11 @@ pub(crate) static DOC: RuleDoc = RuleDoc {
 
 pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     let timing = context.timing()?;
-    if context.zone_setting().is_some() || context.zone_in_text().is_some() || context.service.is_utc_only() {
+    if context.zone_setting().is_some()
+        || context.zone_in_text().is_some()
+        || context.service.is_utc_only()
+        || context.service == Service::GithubActions
+    {
         return None;
     }
     // What runs every hour of every day is the same in nearly any zone.

@@ -3,6 +3,8 @@
 pub mod bad_value;
 pub mod broken_command;
 pub mod dropped_flag;
+pub mod ignored_crontab;
+pub mod ignored_key;
 pub mod limit;
 pub mod misspelt_flag;
 pub mod unescaped_percent;

@@ -6,6 +6,7 @@ use cronvoy_core::schedule::Service;
 use super::zone_name;
 use crate::jobs::Scan;
 use crate::jobs::partial::PartialJob;
+use crate::jobs::problems::ignored_key;
 use crate::languages::program::{CALLEE, Program};
 use crate::text::{Traced, Tree};
 
@@ -18,6 +19,20 @@ pub fn read(program: &Program, scan: &mut Scan) {
         .filter(|call| program.callee(call.node).is_some_and(|name| FUNCTIONS.contains(&name)))
     {
         let arguments = program.value(call.node);
+        let misplaced = ["schedule", "schedule_interval", "catchup"]
+            .into_iter()
+            .filter(|key| !arguments.has(key) && arguments.is_closed());
+        let misplaced = misplaced.filter(|key| {
+            *key == "catchup"
+                || !["schedule", "schedule_interval", "timetable"].iter().any(|own| arguments.has(own))
+        });
+        for key in misplaced.filter_map(|key| arguments.get("default_args").key(key)) {
+            scan.problems.extend(ignored_key::problem(
+                key,
+                "Airflow ignores it in `default_args`",
+                "give it to the DAG itself",
+            ));
+        }
         let Some(key) =
             ["schedule", "schedule_interval", "timetable"].into_iter().find_map(|key| arguments.key(key))
         else {
@@ -47,6 +62,10 @@ pub fn read(program: &Program, scan: &mut Scan) {
             (id, _) => id,
         };
         partial.read(Field::Name, name);
+        let description = first_of(&arguments, ["description", "doc_md"]);
+        if description.known().is_some() {
+            partial.read(Field::Description, description);
+        }
         partial.read(Field::Schedule, schedule);
         partial.read(Field::TimeZone, zone);
         partial.finish();

@@ -5,6 +5,7 @@ use cronvoy_core::schedule::Service;
 
 use crate::jobs::Scan;
 use crate::jobs::partial::{PartialJob, Reading};
+use crate::jobs::problems::ignored_key;
 use crate::readers::resource;
 use crate::readers::resource::Style;
 use crate::text::{Place, Tree};
@@ -44,6 +45,11 @@ pub fn app_engine(document: &Tree, scan: &mut Scan) {
             } else {
                 partial.read(field, value);
             }
+        }
+        for key in ["time_zone", "timeZone", "time-zone"].into_iter().filter_map(|key| entry.key(key)) {
+            ignored_key::problem(key, "App Engine has no such key", "write `timezone`")
+                .into_iter()
+                .for_each(|problem| partial.report(problem));
         }
         partial.add_unread(entry, "", &|path| Reading::of(path, CRON_ENTRY.map(|(_, path)| path)));
         partial.finish().label =
@@ -89,6 +95,26 @@ fn kubernetes_object(object: &Tree, scan: &mut Scan) -> Option<()> {
             partial.read(Field::Schedule, spec.get("schedule"));
             partial.read(Field::TimeZone, spec.get("timeZone"));
             partial.read(Field::Paused, spec.get("suspend"));
+            let (job, pod) = (spec.at("jobTemplate.spec"), spec.at("jobTemplate.spec.template.spec"));
+            let of_cron_job = [
+                "concurrencyPolicy",
+                "timeZone",
+                "startingDeadlineSeconds",
+                "successfulJobsHistoryLimit",
+                "failedJobsHistoryLimit",
+            ];
+            let misplaced = of_cron_job
+                .into_iter()
+                .flat_map(|key| [job.key(key), pod.key(key)])
+                .chain([pod.key("suspend")])
+                .flatten();
+            let problems = misplaced.filter_map(|key| {
+                ignored_key::problem(key, "Kubernetes does not know it here", "move it beside `schedule`")
+            });
+            let misspelt = ["timezone", "time_zone"].into_iter().filter_map(|key| {
+                ignored_key::problem(spec.key(key)?, "a CronJob has no such key", "write `timeZone`")
+            });
+            problems.chain(misspelt).for_each(|problem| partial.report(problem));
             // A patch leaves out what its base sets.
             if partial.job.time_zone.is_absent() && !spec.has("jobTemplate") {
                 partial.job.time_zone = Value::Unresolved;

@@ -1,0 +1,35 @@
+//! `duplicate-name`: two Terraform resources that would create the same Cloud Scheduler job.
+
+use std::collections::HashMap;
+
+use cronvoy_core::job::Field;
+use cronvoy_core::rules::Rule;
+use cronvoy_core::schedule::Service;
+use cronvoy_scan::{FileKind, PlacedJob, Problem};
+
+pub(super) fn problems(jobs: &[PlacedJob]) -> Vec<Problem> {
+    let mut first_seen = HashMap::new();
+    let mut clash = |placed: &'_ PlacedJob, index: usize| {
+        let job = &placed.job;
+        let is_certain = !placed.conditional
+            && !placed.inactive
+            && !job.location.is_unresolved()
+            && !job.project.is_unresolved();
+        let is_resource = job.service == Service::Scheduler
+            && FileKind::of_path(placed.place.path()) == Some(FileKind::Terraform);
+        let name = job.name.text().filter(|_| is_certain && is_resource)?;
+        let key = (placed.instance(), name.to_owned(), job.location.clone(), job.project.clone());
+        let first = &jobs[*first_seen.entry(key).or_insert(index)];
+        let message = format!(
+            "`{}` creates a job of this name in the same region, so one of them will fail",
+            first.label.as_deref()?
+        );
+        let place = placed.place_of(Field::Name, None).unwrap_or(placed.place.clone());
+        // One resource may stand for several outcomes of a condition.
+        (first.place.key() != placed.place.key()).then(|| Problem {
+            within: Some(placed.place.clone()),
+            ..Problem::new(Rule::DuplicateName.finding(Field::Name, message), place)
+        })
+    };
+    jobs.iter().enumerate().filter_map(|(index, placed)| clash(placed, index)).collect()
+}

@@ -1,0 +1,100 @@
+//! Mistakes that teams have reported, each beside its mended form.
+
+use crate::{NONE, Repo};
+
+#[track_caller]
+fn check(name: &str, text: &str, expected: &str, (wrong, right): (&str, &str)) {
+    assert_eq!(Repo::new(&[(name, text)]).findings("lint"), [format!("{name}:{expected}")]);
+    assert_eq!(Repo::new(&[(name, &text.replacen(wrong, right, 1))]).findings("lint"), NONE);
+}
+
+fn http(flags: &str) -> String {
+    format!("gcloud scheduler jobs create http a --schedule='0 9 * * *' {flags}\n")
+}
+
+#[test]
+fn requests_that_an_api_refuses() {
+    let run = "--uri=https://run.googleapis.com/v2/projects/$PROJECT/locations/us-east1/jobs/${JOB}:run";
+    check(
+        "a.sh",
+        &http(&format!("{run} --oidc-service-account-email=a@b")),
+        "1 error auth-token",
+        ("oidc", "oauth"),
+    );
+    check("a.sh", &http(&format!("{run} --http-method=get")), "1 error api-request", ("=get", "=post"));
+    let json = "--headers=Content-Type=application/json --message-body";
+    let workflow = format!(
+        "--uri=https://workflowexecutions.googleapis.com/v1/projects/p/locations/l/workflows/w/executions {json}='{{\"argument\":{{}}}}'"
+    );
+    check("a.sh", &http(&workflow), "1 error api-request", (":{}", ":\"{}\""));
+    let export = format!(
+        "--uri=https://firestore.googleapis.com/v1/projects/p/databases/d:exportDocuments {json}='{{\"outputUriPrefix\":\"gs://b/daily\"}}'"
+    );
+    check("a.sh", &http(&export), "1 warning api-request", ("/daily", ""));
+    let function = "--uri=https://r-p.cloudfunctions.net/f --oidc-service-account-email=a@b --oidc-token-audience=https://r-p.cloudfunctions.net";
+    check("a.sh", &http(function), "1 warning oidc-audience", (".net\n", ".net/f\n"));
+}
+
+#[test]
+fn keys_and_values_that_are_refused_or_ignored() {
+    let pubsub = "resource \"google_cloud_scheduler_job\" \"a\" {\n  name = \"a\"\n  schedule = \"0 9 * * *\"\n  pubsub_target {\n    topic_name = \"ticks\"\n    data = \"YQ==\"\n  }\n}\n";
+    check("main.tf", pubsub, "5 error bad-value", ("\"ticks", "\"projects/p/topics/ticks"));
+    let query = "resource \"google_bigquery_data_transfer_config\" \"a\" {\n  data_source_id = \"scheduled_query\"\n  schedule = \"every day 06:03\"\n  params = {\n    query = \"CALL d.p()\"\n    service_account_name = \"a@b\"\n  }\n}\n";
+    check("main.tf", query, "6 error ignored-key", ("    service_account_name = \"a@b\"\n", ""));
+    check(
+        "cron.yaml",
+        "cron:\n- url: /a\n  schedule: every day 09:00\n  time_zone: Asia/Tokyo\n",
+        "4 warning ignored-key",
+        ("time_zone", "timezone"),
+    );
+    let cron_job = |name: &str, pod: &str| {
+        format!(
+            "kind: CronJob\nmetadata: {{name: {name}}}\nspec:\n  schedule: 0 9 * * *\n  jobTemplate: {{spec: {{template: {{spec: {{{pod}}}}}}}}}\n"
+        )
+    };
+    check(
+        "a.yaml",
+        &cron_job("a", "concurrencyPolicy: Forbid"),
+        "5 warning ignored-key",
+        ("concurrencyPolicy", "restartPolicy"),
+    );
+    check("a.yaml", &cron_job(&("sync-".repeat(10) + "big"), ""), "2 error job-name", ("big", "eu"));
+    check(
+        "a.py",
+        "from airflow import DAG\nDAG('a', default_args={'schedule': '0 9 * * *'})\n",
+        "2 warning ignored-key",
+        ("'a',", "'a', schedule='0 9 * * *',"),
+    );
+}
+
+#[test]
+fn one_name_twice() {
+    let job = |label: &str, region: &str| {
+        format!(
+            "resource \"google_cloud_scheduler_job\" \"{label}\" {{\n  name = \"sync\"\n  region = \"{region}\"\n  schedule = \"0 9 * * *\"\n}}\n"
+        )
+    };
+    check(
+        "main.tf",
+        &(job("a", "us-east1") + &job("b", "us-east1")),
+        "7 error duplicate-name",
+        ("us-east1", "us-west1"),
+    );
+}
+
+#[test]
+fn crontabs_that_cron_passes_over() {
+    check("cron.d/backup", "0 5 * * * /bin/a\n", "1 error ignored-crontab", ("/bin", "root /bin"));
+    check("crontab", "0 5 * * * /bin/a\r\n", "1 warning ignored-crontab", ("\r", ""));
+    let repo = Repo::new(&[
+        ("cron.d/a.cron", "0 5 * * * root /bin/a\n"),
+        ("cron.d/b.j2", "0 5 * * * root /bin/a\n"),
+        ("crontab", "0 5 * * * /bin/a"),
+    ]);
+    assert_eq!(
+        repo.findings("lint"),
+        ["cron.d/a.cron:1 warning ignored-crontab", "crontab:1 warning ignored-crontab"]
+    );
+    repo.run("lint --fix");
+    assert_eq!(repo.read("crontab"), "0 5 * * * /bin/a\n");
+}
