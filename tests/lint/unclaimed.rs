@@ -50,6 +50,14 @@ fn comments_prose_tests_and_sums_are_left_out() {
 }
 
 #[test]
+fn a_secret_on_the_same_line_is_not_shown() {
+    let out = Repo::new(&[("jobs.json", r#"{"schedule": "0 0 31 2 *", "password": "hunter2hunter2"}"#)])
+        .run("lint")
+        .out;
+    assert!(out.contains("never-runs") && !out.contains("hunter2"), "{out}");
+}
+
+#[test]
 fn only_the_rules_of_every_dialect_apply_and_nothing_is_changed_or_exported() {
     let values =
         "a: '0 22-2 * * *'\nschedule: '0 25 * * *'\nc: '0 0 31 2 *'\nd: '0 0 12 * * ?'\ne: '0 25 * * *'\n";

@@ -112,7 +112,7 @@ impl PlacedJob {
         let modules = self
             .label
             .as_deref()
-            .and_then(|label| label.split_once("google_"))
+            .and_then(|label| label.rsplit_once('.'))
             .map(|(modules, _)| modules.to_owned());
         let folder = self.place.path().parent().map(PathBuf::from);
         (folder, callers, modules, self.environment.as_ref().map(Arc::as_ptr), self.fate == Fate::Gone)

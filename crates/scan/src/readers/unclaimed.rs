@@ -96,12 +96,12 @@ pub(super) fn read(source: &Arc<Source>, claimed: &[Span], scan: &mut Scan) {
             if next_claimed.is_some_and(|other| other.start < at.end) {
                 continue;
             }
-            let Some(text) = whole.as_str().get(at.start - source.body().start..at.end - source.body().start)
-            else {
-                continue;
-            };
-            let mut partial = PartialJob::new(scan, Place::new(source, at), STAND_IN, Target::Unknown);
-            partial.read(Field::Schedule, &whole.part(text).into());
+            let part = |span: Span| Traced::at(source, span, whole.pieces()[0].quoting);
+            let mut partial =
+                PartialJob::new(scan, Place::new(source, at.clone()), STAND_IN, Target::Unknown);
+            partial.read(Field::Schedule, &part(at).into());
+            // A finding quotes the line, which may hold anything else.
+            partial.withhold(Field::Command, None, &part(span.clone()), true);
             let (name, zone) = surroundings(source, number, key);
             partial.job.time_zone = zone.map_or(Value::Unresolved, Value::from);
             let placed = partial.finish();
