@@ -139,9 +139,12 @@ fn place(text: &str) -> String {
 }
 
 fn matches_within(place: &str, slips: usize) -> Vec<&'static str> {
-    let near = |known: &str| {
-        known.len().abs_diff(place.len()) <= slips
-            && strsim::osa_distance(&known.to_ascii_lowercase(), place) <= slips
+    let near = |known: &str| match slips {
+        0 => known.eq_ignore_ascii_case(place),
+        _ => {
+            known.len().abs_diff(place.len()) <= slips
+                && strsim::osa_distance(&known.to_ascii_lowercase(), place) <= slips
+        }
     };
     let known: Vec<_> = each_alias().filter(|(alias, _)| near(alias)).map(|(_, zone)| zone).collect();
     if !known.is_empty() {

@@ -34,9 +34,9 @@ impl Claim {
     }
 }
 
-/// Word boundaries and letter case are ASCII's, which keeps the patterns quick to build.
-pub(super) fn pattern(text: &str) -> Regex {
-    Regex::new(&format!("(?i-u){text}")).expect("the pattern is valid")
+/// The patterns are for lower case and ASCII, which keeps them quick to build.
+fn pattern(text: &str) -> Regex {
+    Regex::new(&format!("(?-u){text}")).expect("the pattern is valid")
 }
 
 const WEEKDAY: &str =
@@ -95,17 +95,28 @@ pub(super) fn of(text: &str) -> Vec<Claim> {
     sentences.flat_map(of_sentence).collect()
 }
 
-fn of_sentence(sentence: &str) -> Vec<Claim> {
-    let sentence = ASIDE.find(sentence).map_or(sentence, |aside| &sentence[..aside.start()]).trim_end();
+fn of_sentence(written: &str) -> Vec<Claim> {
+    let sentence = &written.to_ascii_lowercase();
+    let cues = [
+        "ever", "each", "ly", "day", "week", "month", "hour", "night", "noon", "nce ", "twice", "mon", "tue",
+        "wed", "thu", "fri", "sat", "sun",
+    ];
+    if !sentence.contains(|c: char| c.is_ascii_digit()) && !cues.iter().any(|cue| sentence.contains(cue)) {
+        return Vec::new();
+    }
+    let sentence =
+        ASIDE.find(sentence).map_or(sentence.as_str(), |aside| &sentence[..aside.start()]).trim_end();
     let is_about_job = OWN_SUBJECT.is_match(sentence) || !OTHER_SUBJECT.is_match(sentence);
     if !is_about_job || HEDGE.is_match(sentence) {
         return Vec::new();
     }
     let each = |pattern: &Regex, read: fn(&Captures) -> Option<What>| -> Vec<Claim> {
         let quote =
-            |found: &Captures| found.name("adverb").map_or(&found[0], |adverb| adverb.as_str()).to_owned();
+            |found: &Captures| written[found.name("adverb").unwrap_or(found.get_match()).range()].to_owned();
         pattern
             .captures_iter(sentence)
+            // These are plain words too.
+            .filter(|found| !["sun", "sat", "wed"].contains(&quote(found).as_str()))
             .filter_map(|found| Some(Claim { what: read(&found)?, quote: quote(&found) }))
             .collect()
     };
@@ -127,8 +138,8 @@ fn of_sentence(sentence: &str) -> Vec<Claim> {
     claims.into_iter().chain(dates).chain(weekdays).chain(times).collect()
 }
 
-fn lower(found: &Captures, name: &str) -> Option<String> {
-    found.name(name).map(|part| part.as_str().to_ascii_lowercase())
+fn group<'a>(found: &Captures<'a>, name: &str) -> Option<&'a str> {
+    found.name(name).map(|part| part.as_str())
 }
 
 fn number(word: &str) -> Option<u32> {
@@ -169,11 +180,10 @@ fn frequency(found: &Captures) -> Option<What> {
         ("quarter", 91 * DAY),
         ("year", 365 * DAY),
     ];
-    let unit = ["unit", "adverb", "alternate"].iter().find_map(|name| lower(found, name))?;
+    let unit = ["unit", "adverb", "alternate"].iter().find_map(|name| group(found, name))?;
     let minutes =
         units.iter().find(|(start, _)| unit.starts_with(start)).map_or(DAY, |(_, minutes)| *minutes);
-    let [count, times] =
-        ["count", "times"].map(|name| lower(found, name).map_or(Some(1), |word| number(&word)));
+    let [count, times] = ["count", "times"].map(|name| group(found, name).map_or(Some(1), number));
     Some(What::Every(minutes.checked_mul(count?)? / times?))
 }
 
@@ -181,17 +191,17 @@ fn weekdays(found: &Captures) -> Option<What> {
     let day = |name| {
         ["sun", "mon", "tue", "wed", "thu", "fri", "sat"]
             .iter()
-            .position(|day| lower(found, name).is_some_and(|word| word.starts_with(day)))
+            .position(|day| group(found, name).is_some_and(|word| word.starts_with(day)))
     };
-    // "Friday's data" is no claim, and `sun` and `sat` are words too.
-    if found[0].ends_with("'s") || matches!(&found[0], "sun" | "sat" | "wed") {
+    // "Friday's data" is no claim.
+    if found[0].ends_with("'s") {
         return None;
     }
     Some(What::Weekdays(match (day("first"), day("last")) {
         (Some(first), last) => {
             (0..=(last.unwrap_or(first) + 7 - first) % 7).map(|step| 1 << ((first + step) % 7)).sum()
         }
-        _ if lower(found, "group")?.starts_with("weeke") => 0b100_0001,
+        _ if group(found, "group")?.starts_with("weeke") => 0b100_0001,
         _ => 0b011_1110,
     }))
 }
@@ -201,14 +211,14 @@ fn date(found: &Captures) -> Option<What> {
 }
 
 fn time(found: &Captures) -> Option<What> {
-    if let Some(name) = lower(found, "named") {
+    if let Some(name) = group(found, "named") {
         return Some(What::Time(if name == "noon" { 12 * 60 } else { 0 }, false));
     }
-    let digits = |names: [&str; 2]| names.iter().find_map(|name| lower(found, name));
+    let digits = |names: [&str; 2]| names.iter().find_map(|name| group(found, name));
     let (written, minute) =
         (digits(["hour", "clock"])?, digits(["minute", "past"]).map_or(Ok(0), |minute| minute.parse()).ok()?);
     let hour: u32 = written.parse().ok().filter(|hour| *hour < 24 && minute < 60)?;
-    Some(match lower(found, "half") {
+    Some(match group(found, "half") {
         Some(half) if hour <= 12 => {
             What::Time((hour % 12 + if half == "p" { 12 } else { 0 }) * 60 + minute, false)
         }

@@ -36,7 +36,7 @@ pub(super) fn check(placed: &PlacedJob, company: Company, now: DateTime<Utc>) ->
         }
         let context = Context::new(&placed.job, now);
         let timing = context.timing_or_utc().filter(|_| !context.is_ambiguous())?;
-        let runs = truth::Runs::new(&context, &beside.text)?;
+        let runs = truth::Runs::new(&context, &beside.text, &claims)?;
         // "Hourly in production, daily elsewhere" is right if either is.
         let is_false = |claim: &&claims::Claim| {
             claims.iter().filter(|other| other.is_like(claim)).all(|other| !runs.bear_out(other))

@@ -20,7 +20,8 @@ pub(super) struct Runs {
 }
 
 impl Runs {
-    pub(super) fn new(context: &Context<'_>, text: &str) -> Option<Self> {
+    pub(super) fn new(context: &Context<'_>, text: &str, claims: &[Claim]) -> Option<Self> {
+        let needs_clock = claims.iter().any(|claim| !matches!(claim.what, What::Every(_)));
         let timing = context.timing_or_utc()?;
         let spaced = std::iter::successors(timing.next_after(context.now), |run| {
             timing.next_after(run.timestamp + HOUR / 2 - 1)
@@ -29,9 +30,10 @@ impl Runs {
             .enumerate()
             .take_while(|(index, run)| *index < 12 || run.timestamp < context.now + 63 * 24 * HOUR);
         let is_fixed = !matches!(timing.schedule, Schedule::Interval(_));
-        let samples: Vec<i64> = wanted.filter(|_| is_fixed).map(|(_, run)| run.timestamp).collect();
+        let samples: Vec<i64> =
+            wanted.take_while(|_| is_fixed && needs_clock).map(|(_, run)| run.timestamp).collect();
 
-        let mut zones = zones_named(text);
+        let mut zones = if needs_clock { zones_named(text) } else { Vec::new() };
         let is_stated = context.zone_setting().is_some() || context.zone_in_text().is_some();
         let is_known = (is_stated || !zones.is_empty())
             && !context.job.time_zone.is_unresolved()
@@ -124,6 +126,7 @@ fn zones_named(text: &str) -> Vec<Zone> {
     let meanings = |name: String| match name.to_ascii_uppercase().as_str() {
         "UTC" | "GMT" => vec!["UTC"],
         _ if names::as_offset(&name).is_some() => names::suggest(&name),
+        "AT" | "AM" | "PM" | "ON" | "THE" | "DAY" | "EVERY" | "RUN" | "RUNS" => Vec::new(),
         _ => names::meanings(&name),
     };
     words
