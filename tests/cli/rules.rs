@@ -20,7 +20,9 @@ fn run(rule: Rule, example: &str) -> Ran {
         (Rule::UnescapedPercent, _) => ("crontab", format!("{example}\n")),
         (Rule::IgnoredCrontab, _) => ("cron.d/backup", format!("{example}\n")),
         (_, "resource") => ("main.tf", format!("{example}\n")),
-        (Rule::IgnoredKey, _) => ("dag.py", format!("from airflow import DAG\n{example}\n")),
+        (Rule::IgnoredKey | Rule::StartDate, _) => {
+            ("dag.py", format!("from airflow import DAG\n{example}\n"))
+        }
         (Rule::PolicyInterval, _) => ("crontab", format!("{example} /bin/a\n")),
         (Rule::BadValue | Rule::UnparsedFile | Rule::PastLimit, _) => {
             ("main.tf", format!("resource \"google_cloud_scheduler_job\" \"a\" {{\n  {example}\n}}\n"))

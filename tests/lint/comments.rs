@@ -75,6 +75,14 @@ fn descriptions_and_docstrings_count_and_are_never_fixed() {
 }
 
 #[test]
+fn an_unclaimed_schedule_is_held_to_the_zone_that_its_comment_names() {
+    let code = "# Once a day at 10 am UTC\nWEEKDAY_PDT_6PM = '0 19 * * *' if is_live() else None\n\n# Once a day at 10 am\nLATE = '0 19 * * *'\n";
+    let repo = Repo::new(&[("times.py", code)]);
+    assert_eq!(repo.findings("lint"), ["times.py:2 warning contradicts-comment"]);
+    assert_eq!(repo.json("list")[0]["schedule"], "0 19 * * *");
+}
+
+#[test]
 fn a_comment_above_several_entries_is_about_them_together() {
     let repo = Repo::new(&[(
         "crontab",

@@ -68,6 +68,19 @@ fn keys_and_values_that_are_refused_or_ignored() {
 }
 
 #[test]
+fn airflows_start_date() {
+    let dag = |start: &str| {
+        format!(
+            "from airflow import DAG\nDAG('a', schedule='0 5 * * 1-5', default_args={{'start_date': {start}}})\n"
+        )
+    };
+    check("a.py", &dag("datetime.now() - timedelta(days=1)"), "2 warning start-date", ("1-5", "*"));
+    check("a.py", &dag("days_ago(2)"), "2 warning start-date", ("(2)", "(4)"));
+    let out = Repo::new(&[("a.py", &dag("datetime(2026, 12, 1)"))]).run("lint --notes").out;
+    assert!(out.contains("queues about 24 runs"), "{out}");
+}
+
+#[test]
 fn one_name_twice() {
     let job = |label: &str, region: &str| {
         format!(

@@ -110,6 +110,7 @@ rules! {
         DroppedFlag source::DROPPED_FLAG,
         BadValue source::BAD_VALUE,
         UnescapedPercent source::UNESCAPED_PERCENT,
+        StartDate source::START_DATE,
         DuplicateName source::DUPLICATE_NAME,
         IgnoredCrontab source::IGNORED_CRONTAB,
         IgnoredKey source::IGNORED_KEY,

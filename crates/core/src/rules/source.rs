@@ -12,6 +12,17 @@ pub(super) static UNQUOTED_SCHEDULE: RuleDoc = RuleDoc {
     good: "gcloud scheduler jobs create http report --schedule=\"$SCHEDULE\"",
 };
 
+pub(super) static START_DATE: RuleDoc = RuleDoc {
+    severity: Severity::Warning,
+    summary: "A DAG's start date loses runs, or queues many",
+    details: "Airflow 2 makes a run when its interval ends, and only if the interval began after the start date. \
+        A start that moves with the clock passes the beginning of any longer interval, such as a weekend. \
+        With an old, fixed start and no `catchup`, it queues every run since; that is a note, as the \
+        environment may turn catching up off.",
+    bad: "DAG('report', schedule='0 5 * * 1-5', start_date=datetime.now() - timedelta(days=1))",
+    good: "DAG('report', schedule='0 5 * * 1-5', start_date=datetime(2027, 1, 1), catchup=False)",
+};
+
 pub(super) static DUPLICATE_NAME: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "Two resources create a job of the same name",

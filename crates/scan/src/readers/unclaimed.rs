@@ -37,7 +37,7 @@ static HINT: LazyLock<Regex> = LazyLock::new(|| {
 static KEY: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"([A-Za-z_][\w.-]*)["']?\]?\s*(?::\s*\w+\s*=|:=|=>|[:=(])\s*\*?$"#));
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"(?i)\b(?:name|dag_id|id|job_name)["']?\s*[:=]\s*["']?([\w./-]+)["']?,?\s*$"#)
+    pattern(r#"(?i)\b(?:name|dag_id|id|job_name)["']?\s*[:=]\s*["']?([\w./-]+)["']?,?\s*(?:$|#|//)"#)
 });
 static BLOCK: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"([A-Za-z_][\w.-]*)["']?\s*(?::|[:=]?\s*[{\[(])\s*$"#));
@@ -99,9 +99,11 @@ pub(super) fn read(source: &Arc<Source>, claimed: &[Span], scan: &mut Scan) {
             let part = |span: Span| Traced::at(source, span, whole.pieces()[0].quoting);
             let mut partial =
                 PartialJob::new(scan, Place::new(source, at.clone()), STAND_IN, Target::Unknown);
-            partial.read(Field::Schedule, &part(at).into());
+            partial.read(Field::Schedule, &part(at.clone()).into());
             // A finding quotes the line, which may hold anything else.
-            partial.withhold(Field::Command, None, &part(span.clone()), true);
+            for rest in [span.start..at.start, at.end..span.end] {
+                partial.withhold(Field::Command, None, &part(rest), false);
+            }
             let (name, zone) = surroundings(source, number, key);
             partial.job.time_zone = zone.map_or(Value::Unresolved, Value::from);
             let placed = partial.finish();

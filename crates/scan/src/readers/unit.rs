@@ -167,7 +167,7 @@ impl Unit {
             FileKind::Make => script::make::read(&Traced::whole(source), &budget, now, scan),
             FileKind::Markdown => script::markdown::read(&Traced::whole(source), &mut script, scan),
             FileKind::Yaml => yaml::read(source, &budget, now, scan),
-            FileKind::Code(language) => code::read(source, language, &budget, scan),
+            FileKind::Code(language) => code::read(source, language, &budget, now, scan),
             FileKind::Crontab => crontab::read(source, &budget, scan),
             FileKind::Any => unclaimed::read(source, &self.claimed, scan),
             FileKind::Terraform | FileKind::Unnamed => {}

@@ -29,6 +29,8 @@ impl Company {
 
 pub(super) fn check(placed: &PlacedJob, company: Company, now: DateTime<Utc>) -> Option<Finding> {
     placed.job.schedule.text()?;
+    // An unclaimed schedule with no zone near it most likely has none.
+    let has_hidden_zone = placed.job.time_zone.is_unresolved() && !placed.unclaimed;
     beside::texts(placed, company).into_iter().find_map(|beside| {
         let claims = claims::of(&beside.text);
         if claims.is_empty() {
@@ -36,7 +38,7 @@ pub(super) fn check(placed: &PlacedJob, company: Company, now: DateTime<Utc>) ->
         }
         let context = Context::new(&placed.job, now);
         let timing = context.timing_or_utc().filter(|_| !context.is_ambiguous())?;
-        let runs = truth::Runs::new(&context, &beside.text, &claims)?;
+        let runs = truth::Runs::new(&context, &beside.text, &claims, has_hidden_zone)?;
         // "Hourly in production, daily elsewhere" is right if either is.
         let is_false = |claim: &&claims::Claim| {
             claims.iter().filter(|other| other.is_like(claim)).all(|other| !runs.bear_out(other))

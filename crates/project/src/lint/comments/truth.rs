@@ -20,7 +20,12 @@ pub(super) struct Runs {
 }
 
 impl Runs {
-    pub(super) fn new(context: &Context<'_>, text: &str, claims: &[Claim]) -> Option<Self> {
+    pub(super) fn new(
+        context: &Context<'_>,
+        text: &str,
+        claims: &[Claim],
+        has_hidden_zone: bool,
+    ) -> Option<Self> {
         let needs_clock = claims.iter().any(|claim| !matches!(claim.what, What::Every(_)));
         let timing = context.timing_or_utc()?;
         let spaced = std::iter::successors(timing.next_after(context.now), |run| {
@@ -36,7 +41,7 @@ impl Runs {
         let mut zones = if needs_clock { zones_named(text) } else { Vec::new() };
         let is_stated = context.zone_setting().is_some() || context.zone_in_text().is_some();
         let is_known = (is_stated || !zones.is_empty())
-            && !context.job.time_zone.is_unresolved()
+            && !has_hidden_zone
             && !text.to_ascii_lowercase().contains("local");
         // A host's clock may be the named zone's, or UTC.
         if zones.is_empty()

@@ -7,6 +7,7 @@ pub mod ignored_crontab;
 pub mod ignored_key;
 pub mod limit;
 pub mod misspelt_flag;
+pub mod start_date;
 pub mod unescaped_percent;
 pub mod unparsed_file;
 pub mod unquoted_schedule;

@@ -1,18 +1,19 @@
 //! Airflow DAGs, as Cloud Composer runs them.
 
+use chrono::{DateTime, Utc};
 use cronvoy_core::job::{Field, Target};
 use cronvoy_core::schedule::Service;
 
 use super::zone_name;
 use crate::jobs::Scan;
 use crate::jobs::partial::PartialJob;
-use crate::jobs::problems::ignored_key;
+use crate::jobs::problems::{ignored_key, start_date};
 use crate::languages::program::{CALLEE, Program};
 use crate::text::{Traced, Tree};
 
 pub const FUNCTIONS: [&str; 2] = ["DAG", "dag"];
 
-pub fn read(program: &Program, scan: &mut Scan) {
+pub fn read(program: &Program, now: DateTime<Utc>, scan: &mut Scan) {
     for call in program
         .calls
         .iter()
@@ -68,6 +69,9 @@ pub fn read(program: &Program, scan: &mut Scan) {
         }
         partial.read(Field::Schedule, schedule);
         partial.read(Field::TimeZone, zone);
+        start_date::check(&partial.job, &arguments, now)
+            .into_iter()
+            .for_each(|problem| partial.report(problem));
         partial.finish();
     }
 }

@@ -5,6 +5,8 @@ mod firebase;
 
 use std::sync::Arc;
 
+use chrono::{DateTime, Utc};
+
 use crate::jobs::Scan;
 use crate::languages::program::{self, CALLEE, Language, Program};
 use crate::text::limits::Budget;
@@ -21,7 +23,7 @@ pub fn is_promising(bytes: &[u8], language: Language) -> bool {
     }
 }
 
-pub fn read(source: &Arc<Source>, language: Language, budget: &Budget, scan: &mut Scan) {
+pub fn read(source: &Arc<Source>, language: Language, budget: &Budget, now: DateTime<Utc>, scan: &mut Scan) {
     let text = Traced::whole(source);
     let Some(tree) = program::parse(&text, language) else {
         return scan.skip(source, "its parser could not start");
@@ -30,7 +32,7 @@ pub fn read(source: &Arc<Source>, language: Language, budget: &Budget, scan: &mu
         Program::new(&text, &tree, &[&firebase::FUNCTIONS[..], &airflow::FUNCTIONS].concat(), budget);
     firebase::read(&program, scan);
     if language == Language::Python && text.contains("airflow") {
-        airflow::read(&program, scan);
+        airflow::read(&program, now, scan);
     }
     // The parser reads past errors, and knows less syntax than the newest compilers.
     if program.error.is_some() && program.calls.is_empty() {
