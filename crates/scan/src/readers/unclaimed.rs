@@ -1,5 +1,6 @@
 //! The general reader: any string in source or configuration that is a schedule, whatever runs it.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
@@ -47,18 +48,20 @@ static ZONE: LazyLock<Regex> =
 /// Whether a path, from its repository's root, may be source or configuration that is in use.
 pub fn is_source(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let is_listed = |list: &str, word: &str| list.split_whitespace().any(|listed| listed == word);
+    static SETS: LazyLock<[HashSet<&str>; 2]> =
+        LazyLock::new(|| [EXTENSIONS, LEFT_OUT].map(|list| list.split_whitespace().collect()));
+    let [extensions, left_out] = &*SETS;
     let is_of_tests = name.split(['.', '_', '-']).any(|part| {
         matches!(part, "test" | "spec" | "conftest" | "min" | "lock" | "pb" | "gen" | "generated")
     }) && !name.ends_with(".yml")
         && !name.ends_with(".yaml")
         && !name.ends_with(".tfvars");
     let is_of_kind = name.rsplit_once('.').is_none_or(|(stem, extension)| {
-        is_listed(EXTENSIONS, extension) || stem.is_empty() || is_key_of_schedule(stem) && extension == "txt"
+        extensions.contains(extension) || stem.is_empty() || extension == "txt" && is_key_of_schedule(stem)
     });
     is_of_kind
         && !is_of_tests
-        && !path.parent().into_iter().flatten().any(|folder| is_listed(LEFT_OUT, &folder.to_string_lossy()))
+        && !path.parent().into_iter().flatten().any(|folder| left_out.contains(&*folder.to_string_lossy()))
 }
 
 /// A quick test that no file with such a schedule fails.
