@@ -5,16 +5,14 @@ use crate::job::{Field, sql};
 use crate::rules::{Context, Finding, Rule};
 use crate::schedule::convert::compare::shifts;
 use crate::schedule::convert::{Delivery, Fidelity};
-use crate::schedule::{DAY, MINUTES_A_DAY, Times, Zone, clock, words};
+use crate::schedule::{Calendar, DAY, MINUTES_A_DAY, Times, Zone, clock, words};
 
 pub(crate) fn check(context: &Context<'_>, delivery: &Delivery) -> Vec<Finding> {
     let Some(timing) = context.timing() else {
         return Vec::new();
     };
     // An interval may run at any time of day.
-    let times = timing.schedule.widened().map_or(Times::all(), |parts| {
-        parts.iter().fold(Times::default(), |all, part| all.union(&part.times))
-    });
+    let times = timing.schedule.widened().map_or(Times::all(), |parts| Calendar::all_times(&parts));
     let real: Vec<i32> =
         shifts(timing, &Zone::utc(), context.now).iter().map(|shift| shift.minutes).collect();
     let is_approximate = delivery.fidelity == Fidelity::Approximate;

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::convert::compare::shifts;
 use super::zone::Period;
-use super::{DAY, MINUTES_A_DAY, Repeated, Run, Schedule, Skipped, Times, Timing, Zone, clock, words};
+use super::{Calendar, DAY, MINUTES_A_DAY, Repeated, Run, Schedule, Skipped, Timing, Zone, clock, words};
 
 pub const YEAR: i64 = 366 * DAY;
 /// Longer lists of times are cut to their ends.
@@ -136,7 +136,7 @@ fn list(times: &[u32]) -> String {
 
 /// A schedule's times of day, starting after the longest pause.
 pub fn times_of_day(schedule: &Schedule, minutes_ahead: i32) -> Option<String> {
-    let all = schedule.widened()?.iter().fold(Times::default(), |all, part| all.union(&part.times));
+    let all = Calendar::all_times(&schedule.widened()?);
     let mut times: Vec<u32> =
         all.iter().map(|time| (time as i32 + minutes_ahead).rem_euclid(1440) as u32).collect();
     let pause_before =

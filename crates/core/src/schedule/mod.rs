@@ -234,13 +234,18 @@ impl Calendar {
         &self.times
     }
 
+    /// The times at which any of them runs, on whichever day.
+    pub(crate) fn all_times(parts: &[Self]) -> Times {
+        parts.iter().fold(Times::default(), |all, part| all.union(&part.times))
+    }
+
     /// The same runs as calendars that may share days, if that takes fewer. "Mondays at 9 and month ends at 17" is two.
     pub(crate) fn fewest(parts: &[Self]) -> Cow<'_, [Self]> {
         if parts.len() < 3 {
             return parts.into();
         }
         let mut owners: BTreeMap<Vec<usize>, Times> = BTreeMap::new();
-        for time in parts.iter().fold(Times::default(), |all, part| all.union(&part.times)).iter() {
+        for time in Self::all_times(parts).iter() {
             let holders = (0..parts.len()).filter(|index| parts[*index].times.contains(time));
             owners.entry(holders.collect()).or_default().insert(time);
         }

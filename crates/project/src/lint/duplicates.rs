@@ -19,14 +19,15 @@ pub(super) fn problems(jobs: &[PlacedJob]) -> Vec<Problem> {
             && FileKind::of_path(placed.place.path()) == Some(FileKind::Terraform);
         let name = job.name.text().filter(|_| is_certain && is_resource)?;
         let key = (placed.instance(), name.to_owned(), job.location.clone(), job.project.clone());
-        let first = &jobs[*first_seen.entry(key).or_insert(index)];
+        // One resource may stand for several outcomes of a condition.
+        let first = Some(&jobs[*first_seen.entry(key).or_insert(index)])
+            .filter(|first| first.place.key() != placed.place.key())?;
         let message = format!(
             "`{}` creates a job of this name in the same region, so one of them will fail",
             first.label.as_deref()?
         );
         let place = placed.place_of(Field::Name, None).unwrap_or(placed.place.clone());
-        // One resource may stand for several outcomes of a condition.
-        (first.place.key() != placed.place.key()).then(|| Problem {
+        Some(Problem {
             within: Some(placed.place.clone()),
             ..Problem::new(Rule::DuplicateName.finding(Field::Name, message), place)
         })

@@ -55,7 +55,7 @@ pub fn approximate(request: Request<'_>, side: Side) -> Result<Conversion, NoEqu
             calendars.iter().map(|part| Calendar { times: times(&part.times), days: days(&part.days) }),
         )
     };
-    let all_times = calendars.iter().fold(Times::default(), |all, part| all.union(&part.times));
+    let all_times = Calendar::all_times(&calendars);
     let spellable = |days: &Days| {
         let distance = |other: &Days| other.without(days).size() + days.without(other).size();
         let [close, plain] = [days, &plainer(days)].map(|days| spellable_days(days, request.to, side));

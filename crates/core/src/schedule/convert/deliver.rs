@@ -283,7 +283,7 @@ fn all_on_the_clock_of(to_zone: &Zone, source: Timing<'_>, now: i64) -> Vec<Cale
 
 /// Calendars that hold all of some others, in the shapes that one line of cron or Google's format can have.
 fn wider_calendars(parts: &[Calendar]) -> Vec<Calendar> {
-    let times = parts.iter().fold(Times::default(), |all, part| all.union(&part.times));
+    let times = Calendar::all_times(parts);
     let days = parts.iter().fold(Days::default(), |all, part| all.union(&part.days));
     let Some((first, last)) = times.ends() else { return Vec::new() };
     let minutes = (0..24).fold(0, |minutes, hour| minutes | times.minutes_in(hour));

@@ -267,7 +267,7 @@ fn too_many_lines(to: To) -> String {
 /// The same runs as calendars that share no time, where the canonical ones share no day.
 fn grouped_by_times(calendars: &[Calendar]) -> Vec<Calendar> {
     let mut groups: Vec<Calendar> = Vec::new();
-    for time in calendars.iter().fold(Times::default(), |all, part| all.union(&part.times)).iter() {
+    for time in Calendar::all_times(calendars).iter() {
         let owners = calendars.iter().filter(|part| part.times.contains(time));
         let days = owners.fold(Days::default(), |days, part| days.union(&part.days));
         match groups.iter_mut().find(|group| group.days == days) {

@@ -17,6 +17,7 @@ pub(crate) const ALL_WEEKDAYS: u8 = 0x7f;
 pub(crate) const MONDAY_TO_FRIDAY: u8 = 0b011_1110;
 pub(crate) const QUARTER_STARTS: u16 = 0b0010_0100_1001;
 pub(crate) const ALL_DATES: u32 = bits::range(0, 30) as u32;
+pub(crate) const ODD_DATES: u32 = 0x5555_5555;
 pub(crate) const FEBRUARY: usize = 1;
 /// The row that follows December's.
 pub(super) const LEAP_FEBRUARY: usize = 12;

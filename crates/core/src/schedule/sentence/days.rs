@@ -2,14 +2,12 @@
 
 use super::Writer;
 use super::times::Shape;
-use crate::schedule::days::{Group, Wording};
+use crate::schedule::days::{Group, ODD_DATES, Wording};
 use crate::schedule::parse::CronField::{Date, Month, Weekday};
 use crate::schedule::words::{ORDINALS, ordinal, ordinal_suffix};
 use crate::schedule::{
     ALL_DATES, ALL_MONTHS, ALL_WEEKDAYS, Count, Days, MONTH_NAMES, Term, WEEKDAY_NAMES, bits, dates_in,
 };
-
-const ODD_DATES: u32 = 0x5555_5555;
 
 impl Writer {
     pub(super) fn days(&mut self, days: &Days, shape: Shape) {

@@ -3,9 +3,8 @@
 use std::mem::discriminant;
 use std::sync::LazyLock;
 
+use cronvoy_core::schedule::MINUTES_A_DAY as DAY;
 use regex::{Captures, Regex};
-
-pub(super) const DAY: u32 = 24 * 60;
 
 #[derive(Debug)]
 pub(super) struct Claim {
@@ -134,7 +133,11 @@ fn of_sentence(written: &str) -> Vec<Claim> {
         || weekdays
             .as_ref()
             .is_some_and(|claim| matches!(claim.what, What::Weekdays(days) if days.count_ones() > 1));
-    claims.retain(|claim| !matches!(claim.what, What::Every(minutes) if minutes >= DAY && (names_several || minutes == DAY && (weekdays.is_some() || WITHIN_DAY.is_match(sentence)))));
+    let only_names_days = |minutes: u32| {
+        minutes >= DAY && names_several
+            || minutes == DAY && (weekdays.is_some() || WITHIN_DAY.is_match(sentence))
+    };
+    claims.retain(|claim| !matches!(claim.what, What::Every(minutes) if only_names_days(minutes)));
     claims.into_iter().chain(dates).chain(weekdays).chain(times).collect()
 }
 

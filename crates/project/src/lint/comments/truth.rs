@@ -4,9 +4,9 @@ use chrono::{DateTime, Datelike, Timelike, Utc};
 use cronvoy_core::rules::Context;
 use cronvoy_core::schedule::cadence::Cadence;
 use cronvoy_core::schedule::zone::names;
-use cronvoy_core::schedule::{Schedule, Zone};
+use cronvoy_core::schedule::{MINUTES_A_DAY as DAY, Schedule, Zone};
 
-use super::claims::{Claim, DAY, What};
+use super::claims::{Claim, What};
 
 const HOUR: i64 = 3600;
 const HALF_YEAR: i64 = 182 * 24 * HOUR;

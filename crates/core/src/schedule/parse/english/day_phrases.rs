@@ -3,14 +3,13 @@
 use super::Parser;
 use super::clause::{Frequency, Topic};
 use super::lexer::Token::{End, Month, Number, Ordinal, Weekday, Word};
+use crate::schedule::days::{MONDAY_TO_FRIDAY, ODD_DATES};
 use crate::schedule::parse::{ParseError, Result, WrittenDates};
 use crate::schedule::{
     ALL_DATES, ALL_MONTHS, ALL_WEEKDAYS, Count, Days, QUARTER_STARTS, Term, bits, dates_in, words,
 };
 
-const MONDAY_TO_FRIDAY: u64 = 0b011_1110;
 const WEEKEND: u64 = 0b100_0001;
-const ODD_DATES: u32 = 0x5555_5555;
 
 /// What the places of days are counted in.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -240,7 +239,7 @@ impl Parser<'_> {
                 parser.note_holidays();
             }
             let named = parser.take(|token| match token {
-                Word("weekday" | "business") => Some(MONDAY_TO_FRIDAY),
+                Word("weekday" | "business") => Some(MONDAY_TO_FRIDAY.into()),
                 Word("weekend") => Some(WEEKEND),
                 _ => None,
             });

@@ -180,10 +180,7 @@ pub(super) fn look_up(word: &str) -> Option<Token> {
     };
     let singular = word.strip_suffix('s').unwrap_or(word);
     let is_weekday = |name: &&str| {
-        starts(name, singular)
-            && (singular.len() == 3
-                || singular.len() == name.len()
-                || ["thur", "tue", "wed"].contains(&singular))
+        starts(name, singular) && (singular.len() == 3 || singular.len() == name.len() || singular == "thur")
     };
     if let Some(weekday) = WEEKDAY_NAMES.iter().position(is_weekday) {
         return Some(Token::Weekday(weekday as u32));
