@@ -34,9 +34,9 @@ def airflow(tools: Path, release: int, croniter: str, asked: list[Case]) -> list
         return ask([str(tools / f"airflow{release}/bin/python"), str(HERE / "ask_airflow.py")], environment, asked)
 
 
-def airflow_dates(tools: Path) -> str:
+def airflow_rows(tools: Path, script: str, releases: list[int]) -> str:
     with tempfile.TemporaryDirectory() as home:
-        commands = [[tools / f"airflow{release}/bin/python", HERE / "ask_airflow_dates.py"] for release in (2, 3)]
+        commands = [[tools / f"airflow{release}/bin/python", HERE / script] for release in releases]
         environment = {**os.environ, "AIRFLOW_HOME": home}
         output = "".join(subprocess.check_output(command, text=True, env=environment) for command in commands)
     return "".join(line + "\n" for line in output.splitlines() if line.startswith("{"))
@@ -83,6 +83,20 @@ def debian_cron(tools: Path, asked: list[Case]) -> list[Runs]:
     return answers
 
 
+def cron_files(tools: Path) -> str:
+    """Whether Debian's cron runs the command `/bin/job` of a file in cron.d."""
+    entry = "* * * * * root /bin/job"
+    texts = [f"{entry}\n", entry, f"{entry}\r\n", f"{entry}\n# end", f"# top\n\n{entry}\n", "* * * * * /bin/job\n"]
+    files = [("job", text) for text in texts] + [(name, texts[0]) for name in ["job.cron", "my_job-2", "job.v2"]]
+    clock = {"TZ": "UTC", "CLOCK_FROM": "1800000001", "CLOCK_UNTIL": "1800000179"}
+    rows = []
+    for name, text in files:
+        run = f"mkdir /etc/cron.d; cat >/etc/cron.d/{name}; LD_PRELOAD={tools}/fast_clock.so {tools}/debian/usr/sbin/cron -f"
+        log = in_empty_system(run, clock, text)
+        rows.append({"name": name, "text": text, "runs": "(/bin/job)" in log})
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
 def digest(case: Case, runs: Runs) -> str:
     """The number of runs, the seconds to the first, and a checksum of them all."""
     if runs is None:
@@ -109,4 +123,9 @@ def recordings(tools: Path, seed: int) -> dict[str, Callable[[], str]]:
         "crontab": {"Debian's cron": partial(debian_cron, tools)},
     }
     tables = {f"{name}.tsv": partial(table, cases(seed, COUNT), programs) for name, programs in services.items()}
-    return {**tables, "airflow-dates.jsonl": partial(airflow_dates, tools)}
+    return {
+        **tables,
+        "airflow-dates.jsonl": partial(airflow_rows, tools, "ask_airflow_dates.py", [2, 3]),
+        "airflow-starts.jsonl": partial(airflow_rows, tools, "ask_airflow_starts.py", [2]),
+        "cron-files.jsonl": partial(cron_files, tools),
+    }

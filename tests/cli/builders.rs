@@ -259,3 +259,31 @@ fn a_form_refuses_what_the_command_line_would() {
         [None, None, None]
     );
 }
+
+#[test]
+fn names_that_cannot_exist_are_refused() {
+    let http = "scheduler http a --schedule hourly --location us-central1 --uri https://example.com";
+    let pubsub = "scheduler pubsub a --schedule hourly --location us-central1 --message-body x";
+    let copy = "bq copy a --schedule daily --target-dataset backup --project shop";
+    let cases = [
+        (http, "--project", "My Project", "is not a project's id"),
+        (http, "--project", "$PROJECT", "--vars"),
+        (http, "--oidc-service-account-email", "my-sa", "is not a service account's address"),
+        (
+            "scheduler http a --schedule hourly --location us-central1",
+            "--uri",
+            "https://example.com/a b",
+            "%20",
+        ),
+        (pubsub, "--topic", "my topic!", "is not a topic"),
+        (pubsub, "--topic", "projects/shop/ticks", "is not a topic"),
+        (copy, "--source-dataset", "p:", "is not a dataset's name"),
+        (copy, "--source-dataset", "p.d.t", "`p.d` is not a project's id"),
+    ];
+    let sandbox = Sandbox::new();
+    for (builder, flag, value, cause) in cases {
+        sandbox.cronvoy(builder, &[flag, value]).fails(1, cause);
+    }
+    sandbox.cronvoy(http, &["--project", "example.com:shop"]).ok();
+    assert!(sandbox.cronvoy(copy, &["--source-dataset", "`p.sales`"]).ok().out.contains(r#":"sales""#));
+}

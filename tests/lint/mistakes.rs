@@ -77,7 +77,7 @@ fn airflows_start_date() {
     check("a.py", &dag("datetime.now() - timedelta(days=1)"), "2 warning start-date", ("1-5", "*"));
     check("a.py", &dag("days_ago(2)"), "2 warning start-date", ("(2)", "(4)"));
     let out = Repo::new(&[("a.py", &dag("datetime(2026, 12, 1)"))]).run("lint --notes").out;
-    assert!(out.contains("queues about 24 runs"), "{out}");
+    assert!(out.contains("queues about 23 runs"), "{out}");
 }
 
 #[test]
@@ -110,4 +110,93 @@ fn crontabs_that_cron_passes_over() {
     );
     repo.run("lint --fix");
     assert_eq!(repo.read("crontab"), "0 5 * * * /bin/a\n");
+}
+
+#[test]
+fn one_dag_id_in_two_files_of_a_folder() {
+    let dag = "from airflow import DAG\nDAG('sync', schedule='0 5 * * *')\n";
+    let repo = Repo::new(&[("dags/a.py", dag), ("dags/b.py", dag), ("staging/a.py", dag)]);
+    assert_eq!(repo.findings("lint"), ["dags/b.py:2 warning duplicate-name"]);
+    repo.write("dags/b.py", format!("# cronvoy: ignore-file[duplicate-name] never deployed\n{dag}"));
+    assert_eq!(repo.findings("lint"), NONE);
+}
+
+#[test]
+fn a_bare_create_on_every_push() {
+    let workflow =
+        format!("on: [push]\njobs:\n  a:\n    steps:\n    - run: {}", http("--uri=https://example.com/a"));
+    for mending in [
+        ("push", "workflow_dispatch"),
+        (".com/a", ".com/a || true"),
+        ("- run", "- if: x\n      run"),
+        ("create", "update"),
+    ] {
+        check("deploy.yml", &workflow, "5 warning duplicate-name", mending);
+    }
+}
+
+#[test]
+fn what_a_job_calls() {
+    let function = "gcloud functions deploy sync --gen2 --region us-east1 --no-allow-unauthenticated\n"
+        .to_owned()
+        + &http("--uri=https://$REGION-$PROJECT.cloudfunctions.net/sync");
+    let opening = "ted\ngcloud functions add-iam-policy-binding sync --member=allUsers\n";
+    for mending in [
+        ("--no-", "--"),
+        ("--uri", "--oidc-service-account-email=a@b --uri"),
+        ("ted\n", opening),
+        ("/sync", "/other"),
+    ] {
+        check("a.sh", &function, "2 warning missing-token", mending);
+    }
+    let terraform = r#"resource "google_cloud_scheduler_job" "a" {
+  name = "a"
+  schedule = "* * * * *"
+  http_target {
+    uri = "https://run.googleapis.com/v2/${google_cloud_run_v2_job.etl.id}:run"
+  }
+}
+resource "google_cloud_run_v2_job" "etl" {
+  name = "etl"
+  template {
+    template {
+      timeout = "180s"
+    }
+  }
+}
+"#;
+    check("main.tf", terraform, "3 warning overlapping-runs", ("180s", "50s"));
+}
+
+fn recorded(name: &str) -> Vec<serde_json::Value> {
+    let text =
+        std::fs::read_to_string(format!("{}/tests/recorded/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn a_crontab_is_reported_just_where_debians_cron_does_not_run_it() {
+    for row in recorded("cron-files.jsonl") {
+        let repo = Repo::new(&[(
+            &format!("cron.d/{}", row["name"].as_str().unwrap()),
+            row["text"].as_str().unwrap(),
+        )]);
+        assert_eq!(repo.findings("lint").is_empty(), row["runs"] == true, "{row}");
+    }
+}
+
+#[test]
+fn a_start_date_is_reported_just_where_airflow_loses_or_queues_runs() {
+    for row in recorded("airflow-starts.jsonl") {
+        let dag = format!(
+            "from airflow import DAG\nDAG('a', schedule={}, start_date={})\n",
+            row["schedule"],
+            row["start"].as_str().unwrap()
+        );
+        let out = Repo::new(&[("a.py", &dag)]).run("lint --notes").out;
+        match row["queued"].as_u64() {
+            Some(count) => assert!(out.contains(&format!("queues about {count} runs")), "{row}: {out}"),
+            None => assert_eq!(out.contains("warning[start-date]"), row["loses"] == true, "{row}"),
+        }
+    }
 }

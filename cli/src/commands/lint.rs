@@ -7,6 +7,7 @@ use chrono::{DateTime, Utc};
 use cronvoy_core::rules::Severity;
 use cronvoy_core::schedule::words;
 use cronvoy_project::check;
+use cronvoy_project::files::shown;
 use cronvoy_project::lint::Report;
 use cronvoy_project::settings::Settings;
 use cronvoy_project::workspace::Workspace;
@@ -61,7 +62,8 @@ pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
     let last_failure = all.failures.pop();
     all.failures.iter().for_each(|failure| terminal::error(&format!("{failure:#}")));
     if !all.changed_files.is_empty() {
-        let files = one_line(&all.changed_files.join(", "));
+        let names: Vec<String> = all.changed_files.iter().map(|source| shown(&source.path)).collect();
+        let files = one_line(&names.join(", "));
         terminal::remark(&format!("Made {} in {files}.\n", count(all.edits, "edit")));
     }
     let outcome = print(all.report, args)?;

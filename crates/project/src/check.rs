@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
-use cronvoy_scan::Unit;
+use cronvoy_scan::{Source, Unit};
 
 use crate::deployed::Deployed;
-use crate::files::{self, shown};
+use crate::files;
 use crate::lint::{Diagnostic, Linter, Report};
 use crate::settings::Settings;
 use crate::workspace::Workspace;
@@ -16,7 +16,8 @@ use crate::workspace::Workspace;
 pub struct Done {
     pub report: Report,
     pub edits: usize,
-    pub changed_files: Vec<String>,
+    /// With their new text.
+    pub changed_files: Vec<Arc<Source>>,
     /// The files that could not be written.
     pub failures: Vec<anyhow::Error>,
 }
@@ -41,14 +42,12 @@ pub fn run(
         all.failures.extend(done.failures);
     }
     let claimed = std::mem::take(&mut all.report.claimed);
-    // An edit moves what follows it, so the places no longer fit the text that was read.
-    let is_unchanged = |unit: &Unit| !all.changed_files.contains(&shown(&unit.sources[0].path));
-    for report in
-        workspace.each_other_unit(claimed.into_iter(), |unit| is_unchanged(unit).then(|| linter.lint(unit)))
+    for report in workspace.each_other_unit(claimed.into_iter(), &all.changed_files, |unit| linter.lint(unit))
     {
-        all.report.absorb(report.unwrap_or_default());
+        all.report.absorb(report);
     }
-    all.changed_files.sort();
+    linter.across_units(&mut all.report);
+    all.changed_files.sort_by(|a, b| a.path.cmp(&b.path));
     all.report.diagnostics.sort_unstable_by(|a, b| order(a).cmp(&order(b)));
     all.report.diagnostics.dedup_by(|a, b| order(a) == order(b));
     all.report.hide_secrets();
@@ -84,9 +83,9 @@ fn lint_deployed(jobs: &[Deployed], settings: &Settings, now: DateTime<Utc>) -> 
 fn fix(linter: &Linter, unit: &Unit) -> Done {
     let fixed = linter.fix(unit);
     let before = unit.sources.iter().chain(&unit.chosen);
-    let mut changed_files = Vec::new();
+    let mut changed_files: Vec<Arc<Source>> = Vec::new();
     for (old, new) in before.zip(fixed.unit.sources.iter().chain(&fixed.unit.chosen)) {
-        if Arc::ptr_eq(old, new) || changed_files.contains(&shown(&old.path)) {
+        if Arc::ptr_eq(old, new) || changed_files.iter().any(|changed| changed.path == old.path) {
             continue;
         }
         if let Err(failure) = files::rewrite(old, &new.text) {
@@ -97,7 +96,7 @@ fn fix(linter: &Linter, unit: &Unit) -> Done {
                 failures: vec![failure],
             };
         }
-        changed_files.push(shown(&old.path));
+        changed_files.push(new.clone());
     }
     Done { report: fixed.report, edits: fixed.edits, changed_files, failures: Vec::new() }
 }

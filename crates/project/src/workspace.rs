@@ -124,9 +124,11 @@ impl Workspace {
     }
 
     /// Works on what the general reader makes of each file, less the places that are `claimed` as schedules.
+    /// `rewritten` are the files that have changed since they were read.
     pub fn each_other_unit<T: Send>(
         &self,
         claimed: impl Iterator<Item = Place>,
+        rewritten: &[Arc<Source>],
         work: impl Fn(&Unit) -> T + Sync,
     ) -> Vec<T> {
         let mut spans: HashMap<&Path, Vec<Span>> =
@@ -134,7 +136,10 @@ impl Workspace {
         for place in claimed {
             spans.get_mut(place.path()).into_iter().for_each(|spans| spans.push(place.span.clone()));
         }
+        let rewritten: HashMap<&Path, &Arc<Source>> =
+            rewritten.iter().map(|new| (new.path.as_path(), new)).collect();
         let unit = |source: &Arc<Source>| {
+            let source = rewritten.get(source.path.as_path()).copied().unwrap_or(source);
             let mut claimed = spans[source.path.as_path()].clone();
             claimed.sort_by_key(|span| span.end);
             work(&Unit { claimed, ..Unit::file(FileKind::Any, source.clone()) })
@@ -145,7 +150,7 @@ impl Workspace {
     /// The jobs, and among them the schedules that no reader claims.
     pub fn jobs_and_unclaimed(&self, now: DateTime<Utc>) -> Scan {
         let mut scan = self.jobs(now);
-        let others = self.each_other_unit(scan.claimed(), |unit| unit.scan(now));
+        let others = self.each_other_unit(scan.claimed(), &[], |unit| unit.scan(now));
         others.into_iter().for_each(|other| scan.absorb(other));
         scan.jobs.sort_by_cached_key(|found| (found.place.path().to_owned(), found.place.span.start));
         scan

@@ -3,6 +3,7 @@
 use chrono::{DateTime, Utc};
 
 use super::flags::Input;
+use super::identifiers::PLACEHOLDERS;
 use super::{Builder, Built, Choice, Form, attempt, google_api, guarded_query, transfer_job};
 use crate::job::Field;
 use crate::job::google::REGIONS;
@@ -197,7 +198,7 @@ fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Result<Choice, String> 
     other =
         other.with("location", REGIONS.into_iter().find(|region| *region == data_location).unwrap_or(nearby));
     let mut placeholders = Vec::new();
-    for (flag, placeholder) in [("project", "PROJECT"), ("oauth-service-account-email", "SERVICE_ACCOUNT")] {
+    for (flag, placeholder) in ["project", "oauth-service-account-email"].into_iter().zip(PLACEHOLDERS) {
         if !other.has(flag) {
             other = other.with(flag, placeholder);
             placeholders.push(placeholder);

@@ -5,6 +5,7 @@ pub mod flags;
 mod form;
 mod google_api;
 mod guarded_query;
+mod identifiers;
 pub(crate) mod refusal;
 pub(crate) mod run_date;
 mod scheduler_job;
@@ -118,6 +119,7 @@ fn build_job(form: &Form, now: DateTime<Utc>, built: &mut Built) -> Result<(), R
         .filter(|finding| finding.field == Field::EndTime)
         .for_each(|finding| finding.severity = Severity::Error);
     built.findings.extend(rules::job::json_content_type::check_nearly_json(&job));
+    built.findings.extend(identifiers::check(&job)?);
     if built.findings.iter().any(Finding::is_error) {
         return Ok(());
     }

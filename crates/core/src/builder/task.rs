@@ -4,7 +4,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::refusal::{Refusal, refuse};
 use super::scheduler_job::{check_body, complete_request};
-use super::{Built, Form, Summary};
+use super::{Built, Form, Summary, identifiers};
 use crate::job::formats::Command;
 use crate::job::{Body, Field, Job, Target, Text, Value};
 use crate::rules::Context;
@@ -48,6 +48,7 @@ pub(super) fn build(form: &Form, now: DateTime<Utc>, built: &mut Built) -> Resul
         literal_credential::check,
     ];
     built.findings.extend(checks.into_iter().filter_map(|check| check(&Context::new(&job, now))));
+    built.findings.extend(identifiers::check(&job)?);
 
     let addressed = |head: &str| {
         let mut command = Command::new(head).named(form.job_name());

@@ -59,11 +59,12 @@ pub(super) fn read(form: &Form) -> Result<Job, Refusal> {
 
 /// `PROJECT:DATASET`, `PROJECT.DATASET` or `DATASET`.
 fn split_project(written: &Text) -> (Value<Text>, Value<Text>) {
-    match written.shown().rsplit_once([':', '.']) {
+    let bare = written.shown().trim_matches('`');
+    match bare.rsplit_once([':', '.']) {
         Some((project, dataset)) => {
             (Value::Given(written.piece(project)), Value::Given(written.piece(dataset)))
         }
-        None => (Value::Absent, Value::Given(written.clone())),
+        None => (Value::Absent, Value::Given(written.piece(bare))),
     }
 }
 

@@ -26,9 +26,10 @@ pub(super) static UNWRITABLE: RuleDoc = RuleDoc {
 
 pub(super) static INEXACT_COMMAND: RuleDoc = RuleDoc {
     severity: Severity::Warning,
-    summary: "The command is split or approximate, as asked",
+    summary: "The command is split or approximate, or has a placeholder",
     details: "Cloud Scheduler has one attempt of a job in flight at a time, but the jobs that `--split` prints know nothing \
-        of each other. `--approximate` prints a schedule that is right for only part of the year.",
+        of each other. `--approximate` prints a schedule that is right for only part of the year. `PROJECT` and \
+        `SERVICE_ACCOUNT` have to be replaced.",
     bad: "cronvoy bq query daily --schedule='every day 06:03' --time-zone=Europe/Berlin --approximate=later \\\n  \
         --sql='CALL sales.refresh()'",
     good: "cronvoy bq query daily --schedule='every day 05:03' --sql='CALL sales.refresh()'",

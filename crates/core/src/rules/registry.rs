@@ -112,6 +112,8 @@ rules! {
         UnescapedPercent source::UNESCAPED_PERCENT,
         StartDate source::START_DATE,
         DuplicateName source::DUPLICATE_NAME,
+        OverlappingRuns source::OVERLAPPING_RUNS,
+        MissingToken source::MISSING_TOKEN,
         IgnoredCrontab source::IGNORED_CRONTAB,
         IgnoredKey source::IGNORED_KEY,
         ContradictsComment source::CONTRADICTS_COMMENT,

@@ -25,12 +25,39 @@ pub(super) static START_DATE: RuleDoc = RuleDoc {
 
 pub(super) static DUPLICATE_NAME: RuleDoc = RuleDoc {
     severity: Severity::Error,
-    summary: "Two resources create a job of the same name",
+    summary: "One name is given to two jobs",
     details: "A Cloud Scheduler job's name is unique in its project and region. Terraform plans both resources \
-        without a word, and the apply fails at the second.",
+        without a word, and the apply fails at the second. Two cases are warnings: a workflow that runs a \
+        bare `create` on every push, and one DAG id in two files of a folder, of which Airflow keeps one.",
     bad: "resource \"google_cloud_scheduler_job\" \"early\" {\n  name     = \"sync\"\n  schedule = \"0 6 * * *\"\n}\n\
         resource \"google_cloud_scheduler_job\" \"late\" {\n  name     = \"sync\"\n  schedule = \"0 18 * * *\"\n}",
     good: "resource \"google_cloud_scheduler_job\" \"both\" {\n  name     = \"sync\"\n  schedule = \"0 6,18 * * *\"\n}",
+};
+
+pub(super) static OVERLAPPING_RUNS: RuleDoc = RuleDoc {
+    severity: Severity::Warning,
+    summary: "A Cloud Run job can still be running when it is started again",
+    details: "The request that starts a Cloud Run job returns at once, so Cloud Scheduler does not wait for the \
+        work. This is reported where the same script or Terraform gives the job a timeout of more than twice \
+        the gap between two runs.",
+    bad: r#"gcloud run jobs deploy etl --image=etl --task-timeout=3m
+gcloud scheduler jobs create http etl --schedule='* * * * *' \
+  --uri=https://run.googleapis.com/v2/projects/shop/locations/us-central1/jobs/etl:run"#,
+    good: r#"gcloud run jobs deploy etl --image=etl --task-timeout=3m
+gcloud scheduler jobs create http etl --schedule='*/5 * * * *' \
+  --uri=https://run.googleapis.com/v2/projects/shop/locations/us-central1/jobs/etl:run"#,
+};
+
+pub(super) static MISSING_TOKEN: RuleDoc = RuleDoc {
+    severity: Severity::Warning,
+    summary: "A job calls a private function with no token",
+    details: "A function that is deployed with `--no-allow-unauthenticated` turns down a call that carries no \
+        token. This is a warning, since access may be opened somewhere else.",
+    bad: r#"gcloud functions deploy sync --no-allow-unauthenticated
+gcloud scheduler jobs create http sync --schedule='0 9 * * *' --uri=https://us-central1-shop.cloudfunctions.net/sync"#,
+    good: r#"gcloud functions deploy sync --no-allow-unauthenticated
+gcloud scheduler jobs create http sync --schedule='0 9 * * *' --uri=https://us-central1-shop.cloudfunctions.net/sync \
+  --oidc-service-account-email=caller@shop.iam.gserviceaccount.com"#,
 };
 
 pub(super) static IGNORED_CRONTAB: RuleDoc = RuleDoc {

@@ -1,11 +1,11 @@
-//! `duplicate-name`: two Terraform resources that would create the same Cloud Scheduler job.
+//! `duplicate-name`: two Terraform resources that would create the same job, or two DAGs of one id.
 
 use std::collections::HashMap;
 
 use cronvoy_core::job::Field;
-use cronvoy_core::rules::Rule;
+use cronvoy_core::rules::{Rule, Severity};
 use cronvoy_core::schedule::Service;
-use cronvoy_scan::{FileKind, PlacedJob, Problem};
+use cronvoy_scan::{FileKind, Place, PlacedJob, Problem};
 
 pub(super) fn problems(jobs: &[PlacedJob]) -> Vec<Problem> {
     let mut first_seen = HashMap::new();
@@ -33,4 +33,27 @@ pub(super) fn problems(jobs: &[PlacedJob]) -> Vec<Problem> {
         })
     };
     jobs.iter().enumerate().filter_map(|(index, placed)| clash(placed, index)).collect()
+}
+
+/// A DAG's id, and where that is written.
+pub(super) fn dag_id(placed: &PlacedJob) -> Option<(String, Place)> {
+    let id = placed.job.name.text().filter(|_| placed.job.service == Service::Composer)?;
+    Some((id.to_owned(), placed.place_of(Field::Name, None)?))
+}
+
+/// Each file is read alone, so these are found once all have been.
+pub(super) fn among_dags(ids: &mut [(String, Place)]) -> Vec<Problem> {
+    ids.sort_by(|(_, one), (_, other)| one.path().cmp(other.path()));
+    let mut first_seen = HashMap::new();
+    let mut problems = Vec::new();
+    for (id, place) in &*ids {
+        let first = *first_seen.entry((id, place.path().parent())).or_insert(place.path());
+        if first != place.path() {
+            let other = first.file_name().unwrap_or_default().display();
+            let message = format!("`{other}` has a DAG of this id too, and Airflow keeps only one of them");
+            let finding = Rule::DuplicateName.finding(Field::Name, message).severity(Severity::Warning);
+            problems.push(Problem::new(finding, place.clone()));
+        }
+    }
+    problems
 }

@@ -58,6 +58,7 @@ pub struct Report {
     pub partly_checked: usize,
     /// Where schedules were read from.
     pub claimed: Vec<Place>,
+    pub(crate) dag_ids: Vec<(String, Place)>,
     /// Schedules whose value cannot be known.
     pub unchecked: usize,
     pub skipped: Vec<Skipped>,
@@ -82,6 +83,7 @@ impl Report {
         self.skipped.append(&mut other.skipped);
         self.secrets.absorb(other.secrets);
         self.claimed.append(&mut other.claimed);
+        self.dag_ids.append(&mut other.dag_ids);
         self.checked += other.checked;
         self.partly_checked += other.partly_checked;
         self.unchecked += other.unchecked;
@@ -151,7 +153,7 @@ impl Linter<'_> {
     pub(crate) fn review(&self, unit: &Unit) -> Review {
         let (scan, asked_about) = unit.scan_all_environments(self.now);
         let (faults, claimed) = (fix::faults(&scan), scan.claimed().collect());
-        let Scan { jobs, problems, mut skipped, secrets, protected } = scan;
+        let Scan { jobs, problems, mut skipped, secrets, protected, .. } = scan;
         let mut ignores = Ignores::default();
         if !jobs.is_empty() || !problems.is_empty() {
             let mut seen = HashSet::new();
@@ -160,7 +162,8 @@ impl Linter<'_> {
             sources.filter(|source| seen.insert(Arc::as_ptr(source))).for_each(|source| ignores.read(source));
         }
         skipped.retain(|file| !self.selection.excludes(&file.path));
-        let mut report = Report { skipped, secrets, claimed, ..Report::default() };
+        let dag_ids = jobs.iter().filter_map(duplicates::dag_id).collect();
+        let mut report = Report { skipped, secrets, claimed, dag_ids, ..Report::default() };
         let (mut proposals, mut seen) = (Vec::new(), HashSet::new());
         let mut add = |diagnostic: Diagnostic| {
             let Diagnostic { place, finding, .. } = &diagnostic;
@@ -200,28 +203,38 @@ impl Linter<'_> {
                 }
             }
         }
-        for Problem { finding, place, within, replacement } in problems
+        let own = duplicates::problems(&jobs[..asked_about])
             .into_iter()
-            .chain(duplicates::problems(&jobs[..asked_about]))
-            .chain(std::mem::take(&mut ignores.problems))
-        {
-            let wanted =
-                [&place].into_iter().chain(&within).any(|place| self.selection.includes(place.path()));
-            if wanted
-                && !self.selection.excludes(place.path())
-                && !ignores.cover(finding.rule, &place, within.as_ref())
-                && let Some(finding) = self.weigh(finding, &place)
-            {
-                let mending = replacement.map(|text| Ok(Edit { place: place.clone(), text }));
-                add(Diagnostic { defined_at: within, mending, ..Diagnostic::new(finding, Some(place)) });
-            }
-        }
+            .chain(std::mem::take(&mut ignores.problems));
+        problems.into_iter().chain(own).filter_map(|problem| self.diagnose(problem, &ignores)).for_each(add);
         secret_spans::mark(&jobs, &mut report.diagnostics);
         let mut review = Review { report, jobs, proposals, faults };
         if review.report.diagnostics.iter().any(|diagnostic| diagnostic.edit().is_some()) {
             self.withdraw_unsafe_edits(&mut review, unit, protected);
         }
         review
+    }
+
+    /// Adds what shows only when the reports of all units are together.
+    pub(crate) fn across_units(&self, report: &mut Report) {
+        let (problems, mut ignores, mut seen) =
+            (duplicates::among_dags(&mut report.dag_ids), Ignores::default(), HashSet::new());
+        let sources = problems.iter().map(|problem| &problem.place.source);
+        sources.filter(|source| seen.insert(Arc::as_ptr(source))).for_each(|source| ignores.read(source));
+        report
+            .diagnostics
+            .extend(problems.into_iter().filter_map(|problem| self.diagnose(problem, &ignores)));
+    }
+
+    fn diagnose(&self, problem: Problem, ignores: &Ignores) -> Option<Diagnostic> {
+        let Problem { finding, place, within, replacement } = problem;
+        let is_wanted =
+            [&place].into_iter().chain(&within).any(|place| self.selection.includes(place.path()))
+                && !self.selection.excludes(place.path())
+                && !ignores.cover(finding.rule, &place, within.as_ref());
+        let finding = self.weigh(finding, &place).filter(|_| is_wanted)?;
+        let mending = replacement.map(|text| Ok(Edit { place: place.clone(), text }));
+        Some(Diagnostic { defined_at: within, mending, ..Diagnostic::new(finding, Some(place)) })
     }
 
     fn withdraw_unsafe_edits(&self, review: &mut Review, unit: &Unit, mut protected: Vec<(Place, String)>) {

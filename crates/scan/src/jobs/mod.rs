@@ -164,6 +164,7 @@ pub struct Scan {
     pub secrets: Secrets,
     /// Text that `--fix` has to leave alone, and why.
     pub protected: Vec<(Place, String)>,
+    pub(crate) callees: Vec<problems::callee::Callee>,
 }
 
 impl Scan {
@@ -229,6 +230,7 @@ impl Scan {
         self.problems.append(&mut other.problems);
         self.skipped.append(&mut other.skipped);
         self.protected.append(&mut other.protected);
+        self.callees.append(&mut other.callees);
         self.secrets.absorb(other.secrets);
     }
 }

@@ -55,11 +55,12 @@ impl<'a> Program<'a> {
     /// `wanted` names the functions whose calls are collected.
     pub fn new(text: &'a Traced, tree: &'a tree_sitter::Tree, wanted: &[&str], budget: &'a Budget) -> Self {
         let mut program = Self { text, budget, constants: HashMap::new(), calls: Vec::new(), error: None };
+        let mut cursor = tree.walk();
         // Each node, the name that it is assigned to, and whether the names in it are being bound.
         let mut pending = vec![(tree.root_node(), None, false)];
         while let Some((node, name, binds)) = pending.pop() {
-            let field = |name| node.child_by_field_name(name);
-            let (target, value) = match node.kind() {
+            let (kind, field) = (node.kind(), |name| node.child_by_field_name(name));
+            let (target, value) = match kind {
                 "variable_declarator" => (field("name"), field("value")),
                 "assignment" | "assignment_expression" => (field("left"), field("right")),
                 "augmented_assignment"
@@ -79,11 +80,14 @@ impl<'a> Program<'a> {
                 }
                 _ => (None, None),
             };
-            if program.callee(node).is_some_and(|callee| wanted.contains(&callee)) {
-                program.calls.push(Call { node, name });
-            }
             if node.is_error() || node.is_missing() {
                 program.error.get_or_insert(node);
+            }
+            if node.child_count() == 0 || matches!(kind, "string" | "import_from_statement") {
+                continue;
+            }
+            if program.callee(node).is_some_and(|callee| wanted.contains(&callee)) {
+                program.calls.push(Call { node, name });
             }
             let defined = target.filter(|target| target.kind() == "identifier" && value.is_some());
             if let Some(defined) = defined {
@@ -93,9 +97,12 @@ impl<'a> Program<'a> {
                     .and_modify(|earlier| *earlier = None)
                     .or_insert(value);
             }
-            let decorated = field("definition").and_then(|function| function.child_by_field_name("name"));
-            for child in children(node).into_iter().rev().filter(|child| Some(*child) != defined) {
-                let name = match node.kind() {
+            let decorated = (kind == "decorated_definition")
+                .then(|| field("definition")?.child_by_field_name("name"))
+                .flatten();
+            let first = pending.len();
+            for child in node.named_children(&mut cursor).filter(|child| Some(*child) != defined) {
+                let name = match kind {
                     "decorator" => name,
                     _ => {
                         decorated.or(target.filter(|_| Some(child) == value)).map(|name| program.source(name))
@@ -103,6 +110,7 @@ impl<'a> Program<'a> {
                 };
                 pending.push((child, name, binds || Some(child) == target));
             }
+            pending[first..].reverse();
         }
         program
     }

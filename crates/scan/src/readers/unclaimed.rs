@@ -158,11 +158,16 @@ fn values(line: &str, is_whole_file: bool) -> Vec<(Span, &str)> {
 fn is_schedule(text: &str, key: &str) -> bool {
     let fields = text.split_whitespace().count();
     let is_of_cron = |c: char| c.is_ascii_digit() || " *?,-/#".contains(c);
+    // Reading English is slow, and prose is no schedule here.
+    let is_hinted = HINT.is_match(text);
+    if !is_hinted && !text.contains('*') {
+        return false;
+    }
     match parse(text, STAND_IN) {
         Ok(parsed) => {
             parsed.format != Format::PlainEnglish
                 && parsed.assumptions.is_empty()
-                && HINT.is_match(text)
+                && is_hinted
                 && !text.starts_with(['"', '\''])
         }
         Err(_) if text.contains(['{', '$', '%']) || !text.contains('*') => false,

@@ -9,6 +9,7 @@ use cronvoy_core::schedule::Span;
 
 use super::end_state::Script;
 use super::{clients, code, crontab, script, terraform, unclaimed, yaml};
+use crate::jobs::problems::callee;
 use crate::jobs::{PlacedJob, Scan};
 use crate::languages::program::Language;
 use crate::languages::shell::syntax::Dialect;
@@ -145,6 +146,9 @@ impl Unit {
             None => {}
         }
         drop_repeats(&mut scan.jobs);
+        if !scan.callees.is_empty() {
+            scan.problems.extend(callee::problems(&scan.jobs, &scan.callees, now));
+        }
         scan
     }
 

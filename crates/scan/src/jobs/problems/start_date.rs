@@ -43,8 +43,9 @@ pub fn check(job: &Job, arguments: &Tree, now: DateTime<Utc>) -> Option<Problem>
     let first =
         NaiveDate::from_ymd_opt(year? as i32, month?, day?)?.and_hms_opt(0, 0, 0)?.and_utc().timestamp();
     let timing = context.timing_or_utc().filter(|_| arguments.get("catchup").is_null() && first >= 0)?;
-    let missed =
-        timing.runs_after(first).take(MANY).take_while(|run| run.timestamp < now.timestamp()).count();
+    // The first time only opens an interval.
+    let ends = timing.runs_after(first - 1).skip(1);
+    let missed = ends.take(MANY).take_while(|run| run.timestamp <= now.timestamp()).count();
     let count =
         format!("{} {}", if missed == MANY { "over" } else { "about" }, words::count(missed as u64, "run"));
     let note = finding(format!(

@@ -1,15 +1,17 @@
-//! `gcloud scheduler jobs` and `gcloud config set project`.
+//! `gcloud scheduler jobs` and the other gcloud commands that bear on its jobs.
 
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use cronvoy_core::job::formats::gcloud::{CLEARABLE, split_separator};
 use cronvoy_core::job::{Field, Setting, Target, Type, Value};
-use cronvoy_core::schedule::Service;
+use cronvoy_core::schedule::{Service, duration};
 
 use super::flags::{Flags, Parsed, Table};
 use super::{Argument, Invocation, flags};
 use crate::jobs::partial::PartialJob;
 use crate::jobs::placeholder::has_markup;
+use crate::jobs::problems::callee::{Callee, Kind};
 use crate::jobs::{Action, Scan, problems};
 use crate::readers::end_state::Effect;
 use crate::text::{Traced, Tree};
@@ -53,6 +55,11 @@ pub fn read(arguments: &[Argument], invocation: &Invocation, scan: &mut Scan) ->
         }
         ["config", "unset", property, ..] if is_project(property) => Some(Effect::SetsProject(Tree::Null)),
         ["config", "configurations", "activate", _] => Some(Effect::SetsProject(Tree::Unknown)),
+        ["run", "jobs", "create" | "deploy" | "update", _]
+        | ["functions", "deploy" | "add-iam-policy-binding" | "add-invoker-policy-binding", _, ..] => {
+            scan.callees.extend(callee(&words, arguments, invocation));
+            None
+        }
         ["scheduler", "jobs", "describe" | "list", ..] => Some(Effect::Looks),
         ["scheduler", "jobs", verb @ ("pause" | "resume" | "delete"), ..] => {
             act(verb, arguments, invocation, scan)
@@ -62,6 +69,29 @@ pub fn read(arguments: &[Argument], invocation: &Invocation, scan: &mut Scan) ->
         }
         _ => None,
     }
+}
+
+/// `words` are those of a command that deploys a Cloud Run job or a function, or lets someone call a function.
+fn callee(words: &[&Traced], arguments: &[Argument], invocation: &Invocation) -> Option<Callee> {
+    let own =
+        GLOBAL.clone().with_values("task-timeout member region").with_switches("allow-unauthenticated gen2");
+    let parsed =
+        flags::parse(arguments, &Table { command: "", own: &own, all: &own, negation: "no-" }, invocation);
+    let (name, kind) = match words[1].as_str() {
+        "jobs" => {
+            let written = parsed.last("task-timeout")?;
+            // This flag takes bare seconds too.
+            let timeout = written.parse().ok().map(Duration::from_secs).or(duration::parse(written).ok());
+            (parsed.positionals_after("jobs").nth(1)?, Kind::RunJob(timeout))
+        }
+        verb => {
+            let is_private = parsed.value("allow-unauthenticated").truth() == Some(false);
+            let is_opened = parsed.value("member").known() == Some("allUsers");
+            (verb == "deploy" || is_opened)
+                .then_some((parsed.positionals_after(verb).next()?, Kind::Function { is_private }))?
+        }
+    };
+    Some(Callee { name: name.to_text(), kind })
 }
 
 fn act(verb: &str, arguments: &[Argument], invocation: &Invocation, scan: &mut Scan) -> Option<Effect> {

@@ -59,9 +59,10 @@ pub fn is_mentioned(text: &[u8]) -> bool {
         || has("bq") && (has("-sch") || has("transfer_config") || has("no_auto_sch"))
 }
 
-/// Whether a text bears on such commands: it may hold one, or set their project.
+/// Whether a text bears on such commands: it may hold one, set their project, or deploy what they call.
 pub fn is_relevant(text: &str) -> bool {
-    is_mentioned(text.as_bytes()) || text.contains("gcloud") && text.contains("config")
+    is_mentioned(text.as_bytes())
+        || text.contains("gcloud") && ["config", "functions", "jobs"].iter().any(|word| text.contains(word))
 }
 
 pub fn program(argument: &Argument) -> &str {

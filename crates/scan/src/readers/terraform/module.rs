@@ -165,8 +165,13 @@ impl<'a> Walk<'a> {
         let (place, mut instances, mut is_known) =
             (Place::new(&file.source, block.header.clone()), Vec::new(), true);
         let alone = Instance { providers: parent.providers.clone(), ..Instance::default() };
-        self.each_instance(evaluator, layers, &alone, |_, evaluator, instance| {
+        self.each_instance(evaluator, layers, &alone, |walk, evaluator, instance| {
             is_known &= !instance.conditional;
+            if block.kind == "google_cloud_run_v2_job" && !instance.inactive {
+                let own =
+                    Tree::map(settings(evaluator, layers, |key| matches!(key, "name" | "template")), false);
+                walk.scan.callees.extend(references::run_job(&own));
+            }
             let mut arguments =
                 settings(evaluator, layers, |key| references::NAMING_ARGUMENTS.contains(&key));
             instance.providers.supply(file, block, &mut arguments);

@@ -1,5 +1,8 @@
 //! What a job can know of the topics, accounts, datasets and Cloud Run jobs that its module creates.
 
+use cronvoy_core::schedule::duration;
+
+use crate::jobs::problems::callee::{Callee, Kind};
 use crate::languages::hcl::NAMED_RESOURCES;
 use crate::text::{Place, Traced, Tree};
 
@@ -37,4 +40,11 @@ pub fn attributes(kind: &str, mut arguments: Vec<(Traced, Tree)>, place: &Place)
         arguments.push((written(name), Traced::join(&parts, "").into()));
     }
     Tree::map(arguments, true)
+}
+
+/// From the arguments of a `google_cloud_run_v2_job`.
+pub fn run_job(arguments: &Tree) -> Option<Callee> {
+    let timeout =
+        arguments.at("template.template.timeout").known().and_then(|text| duration::parse(text).ok());
+    Some(Callee { name: arguments.get("name").text()?.to_text(), kind: Kind::RunJob(timeout) })
 }

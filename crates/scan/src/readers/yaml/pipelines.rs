@@ -7,6 +7,7 @@ use chrono::{DateTime, Utc};
 use regex::Regex;
 
 use crate::jobs::Scan;
+use crate::jobs::problems::repeated_create;
 use crate::languages::shell::syntax::Dialect;
 use crate::readers::clients::{Argument, Invocation};
 use crate::readers::end_state::Script;
@@ -41,6 +42,7 @@ pub fn github(document: &Tree, budget: &Budget, now: DateTime<Utc>, scan: &mut S
         });
         let overwritten: HashSet<&str> = assigned.collect();
 
+        let repeats = is_on_every_push(document) && !allows_for_existing_jobs(job);
         let mut script = Script::new(budget, now);
         for step in steps {
             let Some(run) = step.get("run").text().filter(|run| clients::is_relevant(run)) else { continue };
@@ -54,8 +56,12 @@ pub fn github(document: &Tree, budget: &Budget, now: DateTime<Utc>, scan: &mut S
                 _ => Dialect::Bash,
             };
             let variables = Variables { scopes: &[step, job, document], overwritten: &overwritten, budget };
+            let first = scan.jobs.len();
             script.open_branch();
             script::read(variables.fill(run), dialect, &|name| variables.get(name), &mut script, scan);
+            if repeats && is_unconditional(step) {
+                scan.problems.extend(scan.jobs[first..].iter().filter_map(repeated_create::problem));
+            }
             let outcome = script.close_branch();
             if step.has("if") {
                 script.merge_optional(outcome, &scan.jobs);
@@ -65,6 +71,29 @@ pub fn github(document: &Tree, budget: &Budget, now: DateTime<Utc>, scan: &mut S
         }
         script.finish(scan);
     }
+}
+
+fn is_on_every_push(workflow: &Tree) -> bool {
+    let events = workflow.get("on");
+    events.has("push")
+        || [events].into_iter().chain(events.items()).any(|event| event.known() == Some("push"))
+}
+
+/// Whether a workflow's job may be skipped, or looks for, changes or removes what an earlier run created.
+fn allows_for_existing_jobs(job: &Tree) -> bool {
+    let signs = ["jobs delete", "jobs describe", "jobs list", "jobs update", "bq ls", "bq rm", "bq update"];
+    let mut scripts = job.get("steps").items().iter().filter_map(|step| step.get("run").text());
+    job.has("if")
+        || job.has("continue-on-error")
+        || scripts.any(|run| signs.iter().any(|sign| run.contains(sign)))
+}
+
+/// Whether each of a step's commands runs, and fails the step if it fails.
+fn is_unconditional(step: &Tree) -> bool {
+    let softens = |word: &str| matches!(word, "||" | "if" | "case" | "+e" | "trap");
+    !step.has("if")
+        && !step.has("continue-on-error")
+        && step.get("run").text().is_some_and(|run| !run.split_whitespace().any(softens))
 }
 
 fn protect_environment(variables: &Tree, scan: &mut Scan) {
