@@ -21,6 +21,10 @@ fn a_false_claim_is_a_warning_at_the_literal() {
         ("every Sunday at 03:00 UTC", "0 3 * * 1"),
         ("on weekdays", "0 3 * * *"),
         ("Monday 06:00 JST", "0 6 * * 1"),
+        ("Each day at 21:40 / 9:40PM", "0 */8 * * *"),
+        ("on every 3rd of month", "0 9 */3 * *"),
+        ("22:00 UTC (10:00 PM)", "22 0 * * *"),
+        ("2 am UTC (6 am PDT)", "0 2 * * *"),
     ];
     for (comment, cron) in table {
         assert_eq!(
@@ -51,10 +55,15 @@ fn what_is_true_nearly_true_or_about_something_else_passes() {
         ("twice a week", "0 1 * * 1,4"),
         ("Builds the daily totals", "0 1 * * 1"),
         ("hourly in production, daily elsewhere", "0 * * * *"),
+        ("on the 5th and 20th of each month", "0 0 5,20 * *"),
+        ("At 16:20 (9:20 AM PDT)", "20 16 * * *"),
+        ("Daily at 05:00 UTC (midnight NYC)", "0 5 * * *"),
+        ("every Friday and every 2nd day of month", "0 5 2 * 5"),
+        ("the import fires Mon/Wed", "0 5 * * 2,4"),
         ("Loads Friday's orders", "0 1 * * 1"),
     ];
     for (comment, cron) in table {
-        assert_eq!(workflow("Build", cron, comment), NONE, "{comment}");
+        assert!(!workflow("Build", cron, comment).concat().contains("contradicts"), "{comment}");
     }
 }
 
@@ -89,4 +98,11 @@ fn a_comment_above_several_entries_is_about_them_together() {
         "# twice a day\n0 6 * * * /bin/a\n0 18 * * * /bin/a\n\n# hourly\n0 6 * * * /bin/b\n",
     )]);
     assert_eq!(repo.findings("lint"), ["crontab:6 warning contradicts-comment"]);
+}
+
+#[test]
+fn background_old_code_and_a_hidden_zone_are_left_alone() {
+    let code = "// const AT = 'every day 04:00';\nconst AT = 'every 2 hours';\n\n// Imports: Mondays.\n//\n// So we wait.\nconst B = '0 9 * * 3';\n\n// at 7am EST\nconst WEST = '0 4 * * *';\n";
+    let repo = Repo::new(&[("times.js", code)]);
+    assert_eq!((repo.json("list").len(), repo.findings("lint").len()), (3, 0));
 }

@@ -115,7 +115,8 @@ fn crontabs_that_cron_passes_over() {
 #[test]
 fn one_dag_id_in_two_files_of_a_folder() {
     let dag = "from airflow import DAG\nDAG('sync', schedule='0 5 * * *')\n";
-    let repo = Repo::new(&[("dags/a.py", dag), ("dags/b.py", dag), ("staging/a.py", dag)]);
+    let repo =
+        Repo::new(&[("dags/a.py", dag), ("dags/b.py", dag), ("staging/a.py", dag), ("dags/test_a.py", dag)]);
     assert_eq!(repo.findings("lint"), ["dags/b.py:2 warning duplicate-name"]);
     repo.write("dags/b.py", format!("# cronvoy: ignore-file[duplicate-name] never deployed\n{dag}"));
     assert_eq!(repo.findings("lint"), NONE);

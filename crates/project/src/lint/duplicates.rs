@@ -1,11 +1,14 @@
 //! `duplicate-name`: two Terraform resources that would create the same job, or two DAGs of one id.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use cronvoy_core::job::Field;
 use cronvoy_core::rules::{Rule, Severity};
 use cronvoy_core::schedule::Service;
-use cronvoy_scan::{FileKind, Place, PlacedJob, Problem};
+use cronvoy_scan::{FileKind, Place, PlacedJob, Problem, unclaimed};
+
+use crate::files;
 
 pub(super) fn problems(jobs: &[PlacedJob]) -> Vec<Problem> {
     let mut first_seen = HashMap::new();
@@ -38,7 +41,9 @@ pub(super) fn problems(jobs: &[PlacedJob]) -> Vec<Problem> {
 /// A DAG's id, and where that is written.
 pub(super) fn dag_id(placed: &PlacedJob) -> Option<(String, Place)> {
     let id = placed.job.name.text().filter(|_| placed.job.service == Service::Composer)?;
-    Some((id.to_owned(), placed.place_of(Field::Name, None)?))
+    // Tests make many DAGs of one id.
+    let is_deployed = unclaimed::is_source(Path::new(&files::shown(placed.place.path())));
+    Some((id.to_owned(), placed.place_of(Field::Name, None).filter(|_| is_deployed)?))
 }
 
 /// Each file is read alone, so these are found once all have been.

@@ -57,7 +57,9 @@ pub fn is_source(path: &Path) -> bool {
         && !name.ends_with(".yaml")
         && !name.ends_with(".tfvars");
     let is_of_kind = name.rsplit_once('.').is_none_or(|(stem, extension)| {
-        extensions.contains(extension) || stem.is_empty() || extension == "txt" && is_key_of_schedule(stem)
+        extensions.contains(extension)
+            || matches!(stem, "" | ".env")
+            || extension == "txt" && is_key_of_schedule(stem)
     });
     is_of_kind
         && !is_of_tests

@@ -68,8 +68,11 @@ fn comment_above(literal: &Place) -> Option<String> {
     }
     let above = (1..number).rev().take(MOST_LINES).map_while(|number| comment(line(literal, number)?));
     let mut lines: Vec<&str> = above.collect();
-    // A schedule that is commented out has the comments above it.
-    lines.truncate(lines.iter().position(|line| line.contains(" *")).unwrap_or(lines.len()));
+    // Code that is commented out has the comments above it, and an earlier paragraph is background.
+    let is_apart = |line: &&str| {
+        line.is_empty() || line.contains(" *") || line.contains(" = ") && line.contains(['"', '\''])
+    };
+    lines.truncate(lines.iter().position(is_apart).unwrap_or(lines.len()));
     lines.reverse();
     let ends_sentence =
         |pair: &[&str]| pair[1].starts_with(|c: char| !c.is_lowercase()) && !pair[0].ends_with(',');

@@ -9,6 +9,8 @@ use regex::{Captures, Regex};
 #[derive(Debug)]
 pub(super) struct Claim {
     pub quote: String,
+    /// The few words that follow, where its zone may be.
+    pub after: String,
     pub what: What,
 }
 
@@ -62,7 +64,7 @@ static OWN_SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
 });
 static OTHER_SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^(the|these|those|they|our|their|a|an|its|each of|some)\b|\b(is|are|gets?|has|have)\b|^(\w+ )+(runs|updates|publishes|arrives|refreshes|lands)\b",
+        r"^(the|these|those|they|our|their|a|an|its|each of|some)\b|\b(is|are|gets?|has|have)\b|^(\w+ )+(runs|updates|publishes|arrives|refreshes|lands|fires|finishes|closes|opens|resets)\b",
     )
 });
 
@@ -77,7 +79,9 @@ static WEEKDAYS: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 static DATE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\b(first|\d\d?(?:st|nd|rd|th))(?: day)? of (?:the|each|every) month\b"));
+    LazyLock::new(|| pattern(r"\b(first|\d\d?(?:st|nd|rd|th))(?: day)? of (?:the |each |every )?month\b"));
+static ORDINAL: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\d(st|nd|rd|th)\b|\b(first|second|third|fourth)\b"));
 static TIME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"\b(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d)(?::\d\d)?)? ?(?P<half>[ap])\.?m\b|\b(?P<clock>\d\d?):(?P<past>\d\d)(?::\d\d)?|\b(?P<named>noon|midnight)\b",
@@ -112,24 +116,36 @@ fn of_sentence(written: &str) -> Vec<Claim> {
     let each = |pattern: &Regex, read: fn(&Captures) -> Option<What>| -> Vec<Claim> {
         let quote =
             |found: &Captures| written[found.name("adverb").unwrap_or(found.get_match()).range()].to_owned();
+        let after = |found: &Captures| {
+            let rest = written[found.get_match().end()..].split([',', '/', ')']).next().unwrap_or_default();
+            rest.split_whitespace()
+                .take(3)
+                .take_while(|word| !word.contains(|c: char| c.is_ascii_digit()) || word.starts_with("UTC"))
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
         pattern
             .captures_iter(sentence)
             // These are plain words too.
             .filter(|found| !["sun", "sat", "wed"].contains(&quote(found).as_str()))
-            .filter_map(|found| Some(Claim { what: read(&found)?, quote: quote(&found) }))
+            .filter_map(|found| {
+                Some(Claim { what: read(&found)?, quote: quote(&found), after: after(&found) })
+            })
             .collect()
     };
     let (mut claims, dates) = (each(&FREQUENCY, frequency), each(&DATE, date));
     let times = if RANGE.is_match(sentence) { Vec::new() } else { each(&TIME, time) };
     let weekdays = each(&WEEKDAYS, weekdays).into_iter().reduce(|all, next| match (all.what, next.what) {
-        (What::Weekdays(ours), What::Weekdays(theirs)) => {
-            Claim { quote: format!("{}, {}", all.quote, next.quote), what: What::Weekdays(ours | theirs) }
-        }
+        (What::Weekdays(ours), What::Weekdays(theirs)) => Claim {
+            quote: format!("{}, {}", all.quote, next.quote),
+            what: What::Weekdays(ours | theirs),
+            ..next
+        },
         _ => all,
     });
     // "Daily on weekdays" and "every week on Monday and Friday" say which days, and not how often.
-    let names_several = times.len() > 1
-        || dates.len() > 1
+    let names_several = times.iter().any(|time| !time.is_like(&times[0]))
+        || !claims.is_empty() && ORDINAL.find_iter(sentence).count() > 1
         || weekdays
             .as_ref()
             .is_some_and(|claim| matches!(claim.what, What::Weekdays(days) if days.count_ones() > 1));
@@ -138,6 +154,10 @@ fn of_sentence(written: &str) -> Vec<Claim> {
             || minutes == DAY && (weekdays.is_some() || WITHIN_DAY.is_match(sentence))
     };
     claims.retain(|claim| !matches!(claim.what, What::Every(minutes) if only_names_days(minutes)));
+    // Each is then only a part of the days.
+    if weekdays.is_some() && !dates.is_empty() {
+        return times;
+    }
     claims.into_iter().chain(dates).chain(weekdays).chain(times).collect()
 }
 

@@ -29,15 +29,17 @@ impl Company {
 
 pub(super) fn check(placed: &PlacedJob, company: Company, now: DateTime<Utc>) -> Option<Finding> {
     placed.job.schedule.text()?;
-    // An unclaimed schedule with no zone near it most likely has none.
-    let has_hidden_zone = placed.job.time_zone.is_unresolved() && !placed.unclaimed;
     beside::texts(placed, company).into_iter().find_map(|beside| {
-        let claims = claims::of(&beside.text);
+        let mut claims = claims::of(&beside.text);
+        truth::drop_times_of_no_zone(&mut claims);
         if claims.is_empty() {
             return None;
         }
         let context = Context::new(&placed.job, now);
         let timing = context.timing_or_utc().filter(|_| !context.is_ambiguous())?;
+        // Whatever reads an unclaimed schedule may have a zone, unless its author counts in UTC.
+        let has_hidden_zone =
+            placed.job.time_zone.is_unresolved() && !(placed.unclaimed && beside.text.contains("UTC"));
         let runs = truth::Runs::new(&context, &beside.text, &claims, has_hidden_zone)?;
         // "Hourly in production, daily elsewhere" is right if either is.
         let is_false = |claim: &&claims::Claim| {

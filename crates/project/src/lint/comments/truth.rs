@@ -117,6 +117,17 @@ impl Runs {
     }
 }
 
+/// Where some time has a zone right after it, one that has none may be on any clock.
+pub(super) fn drop_times_of_no_zone(claims: &mut Vec<Claim>) {
+    let is_time = |claim: &Claim| matches!(claim.what, What::Time(..));
+    let has_zone = |claim: &Claim| !zones_named(&claim.after).is_empty();
+    if claims.iter().filter(|claim| is_time(claim)).count() > 1
+        && claims.iter().any(|claim| is_time(claim) && has_zone(claim))
+    {
+        claims.retain(|claim| !is_time(claim) || has_zone(claim));
+    }
+}
+
 /// Every zone that a word, or two in a row, may stand for.
 fn zones_named(text: &str) -> Vec<Zone> {
     let spaced = text.split(|c: char| !c.is_alphanumeric() && !"_+-".contains(c));
