@@ -1,4 +1,4 @@
-//! `diff`, `agenda`, `export` and `--run`, and deployed jobs as input.
+//! `diff`, `export` and `--run`, and deployed jobs as input.
 
 use serde_json::{Value, json};
 
@@ -89,31 +89,6 @@ fn a_saved_listing_that_is_cut_short_is_refused() {
 }
 
 #[test]
-fn agenda_names_the_busiest_minutes_and_the_cost() {
-    let sandbox = Sandbox::new();
-    let jobs = [
-        listed_job("berlin", "0 10 * * *", json!({ "timeZone": "Europe/Berlin" })),
-        listed_job("hourly", "0 * * * *", json!({})),
-        listed_job("utc", "every day 09:00", json!({})),
-        listed_job("drifting", "every 7 hours", json!({ "scheduleTime": "2027-01-02T02:00:00.123Z" })),
-        listed_job("unknown", "every 7 hours", json!({})),
-        listed_job("stopped", "0 9 * * *", json!({ "state": "PAUSED" })),
-    ];
-    sandbox.write("jobs.json", json!(jobs).to_string());
-    let out = sandbox.sh("cronvoy agenda jobs.json --time-zone Asia/Tokyo").ok().out;
-    for words in [
-        "30 runs of 6 jobs",
-        "Sat 2027-01-02 18:00   4 jobs: hourly, drifting, berlin and utc",
-        "(paused)",
-        "depend on its creation",
-        "$0.60 a month",
-        "$0.30 if",
-    ] {
-        assert!(out.contains(words), "{words}: {out}");
-    }
-}
-
-#[test]
 fn a_missing_client_or_login_is_said_plainly() {
     let mut sandbox = Sandbox::new();
     sandbox
@@ -121,7 +96,7 @@ fn a_missing_client_or_login_is_said_plainly() {
     sandbox.environment[0].1 = sandbox.home.path().display().to_string();
     sandbox.cronvoy(&format!("{SYNC} --schedule hourly --run"), &[]).fails(2, "you are not logged in");
     sandbox.cronvoy("agenda --deployed --location US", &[]).fails(2, "`bq` is not on PATH");
-    sandbox.cronvoy(&format!("{SYNC} --schedule hourly --run --split"), &[]).fails(2, "cannot be used with");
+    sandbox.cronvoy(&format!("{SYNC} --schedule hourly --run --vars"), &[]).fails(2, "cannot be used with");
 }
 
 const CRONTAB: &str = "MAILTO=ops@example.com\nREGION=eu\n30 2 * * * /opt/backup.sh --full >> /var/log/backup.log\n@reboot /opt/warm.sh\n*/5 * * * * date +\\%s\n";

@@ -9,7 +9,20 @@ const LAYERS: [(&str, &[&str]); 4] = [
     ("crates/scan/src", &["text", "languages", "jobs", "readers"]),
     (
         "crates/project/src",
-        &["files", "data_files", "settings", "deployed", "lint", "workspace", "check", "agenda", "export"],
+        &[
+            "files",
+            "data_files",
+            "settings",
+            "deployed",
+            "lint",
+            "workspace",
+            "check",
+            "agenda",
+            "export",
+            "apply",
+            "backfill",
+            "changes",
+        ],
     ),
     ("cli/src", &["output", "clients", "commands"]),
 ];

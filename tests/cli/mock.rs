@@ -19,6 +19,12 @@ pub struct State {
     /// Answer every look-up with this HTTP status and its name.
     pub failure: Option<(u16, &'static str)>,
     pub largest_page: Option<usize>,
+    /// Answer 403 to each change that holds this text.
+    pub forbidden: Option<&'static str>,
+    /// The body of the last request for manual runs.
+    pub manual_runs: Value,
+    /// Whom each transfer runs as, which only a request for that one transfer shows.
+    owners: BTreeMap<String, String>,
 }
 
 pub struct Google {
@@ -190,8 +196,16 @@ impl State {
             ("GET", None) => {}
             // Nothing gets past the mock as a proxy.
             ("CONNECT", _) => return error(403, "PERMISSION_DENIED"),
+            _ if self.forbidden.is_some_and(|text| format!("{url} {body}").contains(text)) => {
+                return error(403, "PERMISSION_DENIED");
+            }
             _ => self.changes.push(format!("{method} {url}")),
         }
+        if action == "startManualRuns" {
+            self.manual_runs = body;
+            return (200, json!({ "runs": [{ "name": format!("{name}/runs/r") }] }));
+        }
+        let owner = parameter("serviceAccountName").filter(|account| !account.is_empty()).map(String::from);
         match (method, last) {
             ("GET", "jobs" | "transferConfigs") => {
                 let prefix = format!("{}/", name.to_lowercase());
@@ -229,6 +243,7 @@ impl State {
                 if self.resources.contains_key(&name) {
                     return error(409, "ALREADY_EXISTS");
                 }
+                self.owners.extend(owner.map(|owner| (name.clone(), owner)));
                 self.resources.insert(name, body.clone());
                 (200, body)
             }
@@ -244,7 +259,12 @@ impl State {
                     if !action.is_empty() {
                         stored["state"] = json!(if action == "pause" { "PAUSED" } else { "ENABLED" });
                     }
-                    (200, stored.clone())
+                    self.owners.extend(owner.map(|owner| (name.into(), owner)));
+                    let mut reply = stored.clone();
+                    if let Some(owner) = self.owners.get(name).filter(|_| method == "GET") {
+                        reply["ownerInfo"] = json!({ "email": owner });
+                    }
+                    (200, reply)
                 }
             },
         }
@@ -296,6 +316,7 @@ fn discovery(root: &str) -> Value {
             "create": method("POST", "{+parent}/transferConfigs", &changing),
             "list": method("GET", "{+parent}/transferConfigs", &["pageSize", "pageToken"]),
             "get": method("GET", "{+name}", &[]),
+            "startManualRuns": method("POST", "{+parent}:startManualRuns", &[]),
             "patch": method("PATCH", "{+name}", &changing),
         } },
     });

@@ -2,7 +2,7 @@
 
 use cronvoy_core::Rule;
 
-use crate::support::{Ran, Sandbox, create};
+use crate::support::{Ran, Sandbox, create, listed_job};
 
 fn run(rule: Rule, example: &str) -> Ran {
     let sandbox = Sandbox::new();
@@ -19,6 +19,12 @@ fn run(rule: Rule, example: &str) -> Ran {
         }
         (Rule::UnescapedPercent, _) => ("crontab", format!("{example}\n")),
         (Rule::IgnoredCrontab, _) => ("cron.d/backup", format!("{example}\n")),
+        (Rule::JobsFile, _) => ("jobs.cronvoy.toml", format!("{example}\n")),
+        (Rule::FailingJob | Rule::OverdueJob | Rule::StoppedJob, _) => {
+            let job =
+                listed_job("sync", "0 9 * * *", serde_json::from_str(&format!("{{{example}}}")).unwrap());
+            return sandbox.run(&["cronvoy", "lint", "-"], &format!("[{job}]"));
+        }
         (_, "resource") => ("main.tf", format!("{example}\n")),
         (Rule::IgnoredKey | Rule::StartDate, _) => {
             ("dag.py", format!("from airflow import DAG\n{example}\n"))

@@ -1,17 +1,20 @@
 //! Calls to the user's gcloud and bq, with argument lists and no shell.
 
+use std::collections::HashSet;
 use std::io::ErrorKind;
 use std::process;
 use std::process::Stdio;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use cronvoy_core::job::formats::{Command, gcloud, rest};
+use cronvoy_core::job::formats::{Command, rest};
 use cronvoy_core::job::google::{REGIONS, plain_location};
 use cronvoy_core::job::{Job, Text, Value};
 use cronvoy_core::schedule::Service;
+use cronvoy_project::apply::{Listings, Place};
 use cronvoy_project::deployed::{Deployed, Scope};
 use cronvoy_scan::listing;
 
+use super::parallel;
 use crate::output::terminal;
 
 const FIRST_PAGE_SIZE: usize = 1000;
@@ -70,8 +73,18 @@ fn cannot_start(program: &str, error: std::io::Error) -> anyhow::Error {
     }
 }
 
-/// Runs a look-up. With no standard input, the client cannot stop at a prompt that nobody sees.
 fn output_of(command: &Command) -> Result<String> {
+    run_unattended(command, command.to_line())
+}
+
+/// Runs a command that changes something. Its arguments may hold secrets, so an error does not repeat them.
+pub fn run_quietly(command: &Command) -> Result<()> {
+    let head = command.arguments().into_iter().take_while(|word| !word.starts_with('-'));
+    run_unattended(command, head.collect::<Vec<_>>().join(" ")).map(drop)
+}
+
+/// With no standard input, the client cannot stop at a prompt that nobody sees.
+fn run_unattended(command: &Command, shown: String) -> Result<String> {
     let (program, mut process) = process_for(command);
     let output = process.stdin(Stdio::null()).output().map_err(|error| cannot_start(&program, error))?;
     if output.status.success() {
@@ -79,7 +92,7 @@ fn output_of(command: &Command) -> Result<String> {
     }
     // bq writes its errors to standard output.
     let said = if program == "bq" { [output.stderr, output.stdout].concat() } else { output.stderr };
-    Err(Failure { command: command.to_line(), output: String::from_utf8_lossy(&said).into() }.into())
+    Err(Failure { command: shown, output: String::from_utf8_lossy(&said).into() }.into())
 }
 
 fn said(error: &anyhow::Error, sign: &str) -> bool {
@@ -121,13 +134,45 @@ pub fn list(scope: &Scope, project: Option<&str>) -> Result<Vec<Deployed>> {
             Some(_) => error,
         }),
     };
-    std::thread::scope(|threads| {
-        let started: Vec<_> = lookups.iter().map(|lookup| threads.spawn(|| look_up(lookup))).collect();
-        let lists = started
-            .into_iter()
-            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        Ok(lists.collect::<Result<Vec<_>>>()?.concat())
-    })
+    Ok(parallel::map(&lookups, look_up).into_iter().collect::<Result<Vec<_>>>()?.concat())
+}
+
+/// The jobs in each place that one of these is to be in.
+pub fn listings<'a>(jobs: impl Iterator<Item = &'a Job> + Clone) -> Result<Listings> {
+    let places = Vec::from_iter(jobs.clone().map(Place::of).collect::<HashSet<_>>());
+    let look_up = |Place { service, project, location }: &Place| {
+        let project = project.as_deref().map(Text::from).into();
+        if *service == Service::Scheduler {
+            scheduler_jobs(&project, location)
+        } else {
+            transfers(&project, location)
+        }
+    };
+    let lists = parallel::map(&places, look_up).into_iter().collect::<Result<Vec<_>>>()?;
+    let mut listings: Listings = places.into_iter().zip(lists).collect();
+    add_owners(listings.values_mut().flatten(), jobs)?;
+    Ok(listings)
+}
+
+/// A listing leaves out whom a transfer runs as, so that is asked for each whose namesake has an account.
+pub fn add_owners<'a, 'b>(
+    deployed: impl Iterator<Item = &'a mut Deployed>,
+    wanted: impl Iterator<Item = &'b Job>,
+) -> Result<()> {
+    let names: HashSet<_> = wanted.filter(|job| job.account.given().is_some()).map(|job| &job.name).collect();
+    let open: Vec<&mut Deployed> =
+        deployed.filter(|each| each.job.account.is_unresolved() && names.contains(&each.job.name)).collect();
+    let owner = |each: &&mut Deployed| -> Result<Value<Text>> {
+        let mut command = Command::new("bq show").ending_with(each.resource.as_str());
+        command.switch("transfer_config");
+        command.flag("format", "json");
+        let reply = serde_json::from_str(&output_of(&command)?).context("cannot read bq's reply")?;
+        Ok(rest::read(&reply)?.job.account)
+    };
+    for (owner, each) in parallel::map(&open, owner).into_iter().zip(open) {
+        each.job.account = owner?;
+    }
+    Ok(())
 }
 
 /// gcloud reads every page itself.
@@ -173,19 +218,6 @@ pub fn transfers(project: &Value<Text>, location: &str) -> Result<Vec<Deployed>>
             }
             Some(next) => token = next.as_str().into(),
             None => return Ok(placed),
-        }
-    }
-}
-
-/// `None` only if the service says that there is no such job.
-pub fn scheduler_job(job: &Job) -> Result<Option<Deployed>> {
-    let mut command = gcloud::act_on(job, "describe");
-    command.flag("format", "json");
-    command.switch("quiet");
-    match output_of(&command) {
-        Err(error) if said(&error, ") NOT_FOUND") => Ok(None),
-        output => {
-            Ok(Some(rest::read(&serde_json::from_str(&output?).context("cannot read gcloud's reply")?)?))
         }
     }
 }

@@ -14,9 +14,9 @@ use cronvoy_core::builder::{Builder, Form, Summary, TWICE_MAKES_TWO, build};
 use cronvoy_core::rules::Severity;
 
 use super::Outcome;
-use super::apply::{Options, apply};
 use super::explain::run_line;
 use super::suggesting::ZONES;
+use super::{apply, backfill};
 use crate::output::terminal::{BOLD, DIM, fold, printable, section};
 use crate::output::{findings, terminal};
 
@@ -24,7 +24,22 @@ use crate::output::{findings, terminal};
 const LARGEST_FILE: u64 = 16 << 20;
 const WIDTH: usize = 87;
 
-pub struct Command {
+pub enum Command {
+    Build(Request),
+    /// It shares the word `bq` with two builders.
+    Backfill(backfill::Args),
+}
+
+impl Command {
+    pub fn time_zone(&self) -> Option<&str> {
+        match self {
+            Self::Build(request) => request.form.raw("time-zone"),
+            Self::Backfill(args) => Some(&args.time_zone),
+        }
+    }
+}
+
+pub struct Request {
     form: Form,
     quiet: bool,
     run: bool,
@@ -101,7 +116,7 @@ fn builder(kind: Builder) -> clap::Command {
                 .long("run")
                 .action(ArgAction::SetTrue)
                 .conflicts_with_all(
-                    ["split", "vars", "upsert", "as"].into_iter().filter(|flag| kind.flag(flag).is_some()),
+                    ["vars", "upsert", "as"].into_iter().filter(|flag| kind.flag(flag).is_some()),
                 )
                 .help("Run the command with your own client; a job of this name is updated"),
         )
@@ -170,8 +185,8 @@ impl clap::Subcommand for Command {
                 .about("Print a gcloud command that creates a Cloud Scheduler job")
                 .defer(group),
             clap::Command::new("bq")
-                .about("Print a bq command that schedules a query or a dataset copy")
-                .defer(group),
+                .about("Print a bq command that schedules a query or a dataset copy, or backfills one")
+                .defer(|command| group(command).subcommand(backfill::command())),
             clap::Command::new("task").about(about(Builder::Task).0).defer(|command| {
                 let task = builder(Builder::Task);
                 command
@@ -197,6 +212,9 @@ impl clap::FromArgMatches for Command {
             words.push(word);
             matches = inner;
         }
+        if words == ["bq", "backfill"] {
+            return backfill::Args::from_arg_matches(matches).map(Self::Backfill);
+        }
         let kind = Builder::ALL.into_iter().find(|kind| kind.subcommand() == words.join(" "));
         let kind = kind.ok_or_else(|| clap::Error::new(clap::error::ErrorKind::InvalidSubcommand))?;
         let mut form = Form::new(kind, matches.get_one::<String>("name").map_or("", String::as_str));
@@ -212,12 +230,12 @@ impl clap::FromArgMatches for Command {
             };
             form.values.extend(values.into_iter().map(|value| (flag.name, value.into())));
         }
-        Ok(Self {
+        Ok(Self::Build(Request {
             form,
             quiet: matches.get_flag("quiet"),
             run: matches.get_flag("run"),
             yes: matches.get_flag("yes"),
-        })
+        }))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -226,6 +244,13 @@ impl clap::FromArgMatches for Command {
 }
 
 pub fn run(command: Command, now: DateTime<Utc>) -> anyhow::Result<Outcome> {
+    match command {
+        Command::Build(request) => run_builder(request, now),
+        Command::Backfill(args) => backfill::run(&args, now),
+    }
+}
+
+fn run_builder(command: Request, now: DateTime<Utc>) -> anyhow::Result<Outcome> {
     let form = with_file_contents(command.form)?;
     let mut built = build(&form, now);
     if command.run
@@ -255,11 +280,7 @@ pub fn run(command: Command, now: DateTime<Utc>) -> anyhow::Result<Outcome> {
         terminal::remark(&format!("{BOLD}The guard{BOLD:#}\n\n{guard}\n\n"));
     }
     if command.run {
-        return apply(
-            &built,
-            &Options { body_file: form.raw("message-body-from-file"), yes: command.yes },
-            now,
-        );
+        return apply::run_built(&built, command.yes, now);
     }
     terminal::print_exact(&format!("{text}\n"))?;
     Ok(Outcome::Done)
@@ -317,6 +338,7 @@ fn render(summary: &Summary) -> String {
             summary.retries.iter().flat_map(|timeline| timeline.in_words()).map(|line| fold(&line, WIDTH)),
         ),
         section("Know this", summary.remarks.iter().map(|remark| fold(&printable(remark), WIDTH))),
+        section("Give access", summary.grant.iter().map(|command| printable(command))),
         section("Try it once", summary.try_once.iter().map(|command| printable(command))),
     ]
     .concat()

@@ -29,7 +29,7 @@ Prints one schedule a line; one that needs another zone ends with it. With no eq
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    input: Input,
+    pub input: Input,
     /// The format to print; `english` is Google's [default: the other one, or the same one with --to-zone]
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Option<Target>,

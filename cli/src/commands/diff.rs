@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 use chrono::{DateTime, Utc};
+use cronvoy_core::job::google::plain_location;
 use cronvoy_core::schedule::{Service, words};
 use cronvoy_project::deployed::diff::{Matcher, Row, Status};
 use cronvoy_project::deployed::{Deployed, Scope, assign_project, sort_and_dedup};
@@ -17,6 +18,7 @@ use crate::output::{require_all_read, terminal};
 
 pub const EXAMPLES: &str = "\
 Examples:
+  cronvoy diff jobs.cronvoy.toml --env prod --strict
   cronvoy diff infra --location europe-west1 --location EU
   gcloud scheduler jobs list --location=us-central1 --format=json | cronvoy diff infra -
 
@@ -36,15 +38,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
-    let (loaded, scope) = (sources::load(&args.inputs, None)?, &args.places.scope());
-    ensure!(
-        loaded.deployed.is_some() || !scope.location.is_empty(),
-        "give `--location`, or a file with the JSON of the deployed jobs"
-    );
+    let (loaded, mut scope) = (sources::load(&args.inputs, None)?, args.places.scope());
     let here = Inputs { paths: Vec::new(), ..args.inputs.clone() };
     let mut scan = loaded.inputs.unwrap_or(here).open()?.jobs(now).end_state();
     let services = scope.only.map_or(vec![Service::Scheduler, Service::BigQuery], |only| vec![only]);
     scan.jobs.retain(|placed| services.contains(&placed.job.service));
+    if loaded.deployed.is_none() && scope.location.is_empty() {
+        look_where_they_are(&mut scope, &scan.jobs)?;
+    }
+    let scope = &scope;
     let mut deployed = loaded.deployed.unwrap_or_default();
     assign_project(&mut deployed, scope.project.as_deref());
     let default_project = if scope.location.is_empty() {
@@ -83,6 +85,17 @@ pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
     Ok(printed.map(|()| Outcome::Done)?)
 }
 
+/// With no `--location`, the places and the service are those that the jobs name.
+fn look_where_they_are(scope: &mut Scope, placed: &[PlacedJob]) -> Result<()> {
+    let locations: BTreeSet<String> =
+        placed.iter().filter_map(|each| each.job.location.text()).map(plain_location).collect();
+    ensure!(!locations.is_empty(), "give `--location`, or a file with the JSON of the deployed jobs");
+    scope.location = locations.into_iter().collect();
+    scope.only =
+        Some(placed[0].job.service).filter(|first| placed.iter().all(|each| each.job.service == *first));
+    Ok(())
+}
+
 /// Adds the jobs of `--project`, or else of each project that the source means. Gives the default project.
 fn ask(scope: &Scope, placed: &[PlacedJob], deployed: &mut Vec<Deployed>) -> Result<Option<String>> {
     let named = placed
@@ -105,6 +118,7 @@ fn ask(scope: &Scope, placed: &[PlacedJob], deployed: &mut Vec<Deployed>) -> Res
         deployed.append(&mut listed);
     }
     sort_and_dedup(deployed);
+    google::add_owners(deployed.iter_mut(), placed.iter().map(|each| &each.job))?;
     Ok(default)
 }
 

@@ -5,11 +5,12 @@ use cronvoy_core::rules::explain::{Explanation, ListedRun, OtherFormat, Status, 
 use cronvoy_core::rules::{Context, Finding, Rule};
 use cronvoy_core::schedule::convert::{Fidelity, To};
 use cronvoy_core::schedule::words::capitalized;
-use cronvoy_core::schedule::{Service, Zone, words};
+use cronvoy_core::schedule::{Service, Zone, on_day, words};
 
 use super::Outcome;
 use super::schedule::{Input, other_zone};
 use super::suggesting::ZONES;
+use super::time::Time;
 use crate::output::terminal::{BOLD, DIM, Format, GREEN, RED, YELLOW, fold, printable, section};
 use crate::output::{findings, terminal};
 
@@ -18,6 +19,7 @@ Examples:
   cronvoy explain '*/15 9-17 * * 1-5' --time-zone Europe/Berlin
   cronvoy explain 'every 4 minutes' --for bigquery
   cronvoy explain 'mondays and thursdays at 6:30 pm' --format json
+  cronvoy explain '0 6 1 * *' --on 2026-12-24
   cronvoy explain 'every day 08:00' --local-zone Europe/Berlin";
 
 const WIDTH: usize = 87;
@@ -25,10 +27,13 @@ const WIDTH: usize = 87;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    input: Input,
+    pub input: Input,
     /// Your own zone, to see the runs on your clock
     #[arg(long, value_name = "ZONE", value_parser = ZONES, hide_possible_values = true)]
     local_zone: Option<String>,
+    /// Say only whether it runs on this day and, if not, why
+    #[arg(long, value_name = "DATE")]
+    on: Option<Time>,
     /// How many runs to list
     #[arg(short = 'n', long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..=1000))]
     count: u16,
@@ -42,12 +47,25 @@ pub fn run(args: &Args, now: DateTime<Utc>) -> anyhow::Result<Outcome> {
         Some(None) => return Ok(Outcome::Failed),
         zone => zone.flatten(),
     };
-    let report = explain(
-        &Context::with_dialect(&job, now, args.input.dialect()),
-        args.count.into(),
-        local_zone.as_ref(),
-    );
+    let context = Context::with_dialect(&job, now, args.input.dialect());
+    let report = explain(&context, args.count.into(), local_zone.as_ref());
     let findings = findings::render(&findings_to_add(&report), &job);
+    if let Some((on, timing)) = args.on.as_ref().zip(context.timing_or_utc()) {
+        let day = on_day::ask(timing, timing.zone.at(on.first(timing.zone)?.timestamp()).date());
+        if args.format == Format::Json {
+            let mut json = serde_json::to_value(&report)?;
+            json["on"] = serde_json::to_value(day)?;
+            terminal::print_exact(&format!("{json:#}\n"))?;
+        } else {
+            let gap = if findings.is_empty() { "" } else { "\n" };
+            terminal::print(&format!(
+                "{}\n{}\n{gap}{findings}",
+                heading(&report),
+                fold(&day.answer, WIDTH + 13)
+            ))?;
+        }
+        return Ok(Outcome::Done);
+    }
     if args.format == Format::Json {
         terminal::print_exact(&(serde_json::to_string_pretty(&report)? + "\n"))?;
     } else if report.next_runs.is_empty() {
@@ -72,12 +90,16 @@ fn findings_to_add(report: &Explanation) -> Vec<Finding> {
     findings
 }
 
-fn render(report: &Explanation, local_zone: Option<&Zone>) -> String {
+fn heading(report: &Explanation) -> String {
     let zone = report.time_zone.unwrap_or(if report.service == Service::Crontab {
         "the host's zone, shown as UTC"
     } else {
         "the default zone, shown as UTC"
     });
+    format!("{BOLD}{}{BOLD:#} {DIM}({zone}){DIM:#}\n", report.sentence.as_deref().unwrap_or_default())
+}
+
+fn render(report: &Explanation, local_zone: Option<&Zone>) -> String {
     let mut runs: Vec<String> = report.next_runs.iter().map(|run| run_line(run, local_zone)).collect();
     if report.depends_on_creation_time {
         runs.push(format!("{DIM}if the job were created now{DIM:#}"));
@@ -103,7 +125,7 @@ fn render(report: &Explanation, local_zone: Option<&Zone>) -> String {
             .is_some_and(|conversion| verdicts.all(|verdict| verdict.write != conversion.lines))
     };
     let sections = [
-        format!("{BOLD}{}{BOLD:#} {DIM}({zone}){DIM:#}\n", report.sentence.as_deref().unwrap_or_default()),
+        heading(report),
         section("Use", report.answer.iter().flat_map(|answer| lines_to_use(answer, &report.schedule))),
         section("Next runs", runs),
         section("Cadence", cadence.flatten().map(|line| capitalized(&line))),

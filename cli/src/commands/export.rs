@@ -5,6 +5,7 @@ use chrono::{DateTime, Utc};
 use cronvoy_core::job::Field;
 use cronvoy_core::job::secrets::{Secrets, Variable};
 use cronvoy_core::schedule::words;
+use cronvoy_project::deployed::assign_project;
 use cronvoy_project::export::{self, Export, Options, Receiver};
 
 use super::Outcome;
@@ -17,6 +18,7 @@ use crate::output::terminal::{self, RED, escaped};
 pub const EXAMPLES: &str = "\
 Examples:
   cronvoy export cron.yaml --as gcloud --location us-central1
+  cronvoy export deploy.sh --as jobs > jobs.cronvoy.toml
   cronvoy export --deployed --location us-central1 --as terraform
   cronvoy export crontab --as gcloud --location us-central1 --time-zone Europe/Berlin --topic commands
 
@@ -54,6 +56,8 @@ enum Format {
     /// gcloud and bq commands
     Gcloud,
     Terraform,
+    /// A jobs file, for `cronvoy apply`
+    Jobs,
 }
 
 pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
@@ -64,21 +68,24 @@ pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
     let run_job =
         run_job.map(|(name, account)| Receiver::RunJob { name, region: args.region.as_deref(), account });
     let options = Options {
-        format: if args.format == Format::Gcloud {
-            export::Format::Gcloud
-        } else {
-            export::Format::Terraform
+        format: match args.format {
+            Format::Gcloud => export::Format::Gcloud,
+            Format::Terraform => export::Format::Terraform,
+            Format::Jobs => export::Format::Jobs,
         },
         keep_secrets: args.keep_secrets,
         scope: &args.sources.places.scope(),
         time_zone: args.time_zone.as_deref(),
         receiver: run_job.or(args.topic.as_deref().map(Receiver::Topic)),
     };
-    let loaded = args.sources.load()?;
+    let mut loaded = args.sources.load()?;
+    if args.format == Format::Jobs {
+        assign_project(loaded.deployed.as_deref_mut().unwrap_or_default(), options.scope.project.as_deref());
+    }
     let scan = loaded.scan(now)?.end_state();
     let export = Export::new(&scan, loaded.deployed(), &options, now)?;
     let printed = terminal::print_exact(&export.text);
-    report(&export, &scan.secrets);
+    report(&export, &scan.secrets, args.format);
     require_all_read(&scan.skipped)?;
     if !export.losses.is_empty() {
         return Ok(Outcome::Failed);
@@ -86,7 +93,7 @@ pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
     Ok(printed.map(|()| Outcome::Done)?)
 }
 
-fn report(export: &Export, secrets: &Secrets) {
+fn report(export: &Export, secrets: &Secrets, format: Format) {
     let shown = |text: &str| escaped(&secrets.hide(text));
     for (origin, loss) in &export.losses {
         terminal::remark(&format!("{RED}not carried over{RED:#}: {}: {}\n", shown(origin), shown(loss)));
@@ -97,7 +104,8 @@ fn report(export: &Export, secrets: &Secrets) {
             .iter()
             .map(|(name, variable)| format!("\n  {name}: {}", shown(&describe(variable))));
         terminal::note(&format!(
-            "what may be secret has become variables (`--keep-secrets` prints it); set these first:{}",
+            "what may be secret has become variables (`--keep-secrets` prints it); set these {}:{}",
+            if format == Format::Jobs { "with `--var NAME=VALUE`" } else { "first" },
             lines.collect::<String>()
         ));
     }

@@ -5,17 +5,20 @@ use std::io::Write;
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
+use cronvoy_core::job::formats::rest::Attempt;
 use cronvoy_core::job::secrets::Secrets;
 use cronvoy_core::job::{Field, Job, Value};
 use cronvoy_core::rules::Context;
+use cronvoy_core::rules::explain::rfc3339_utc;
 use cronvoy_core::schedule::{Service, sentence};
-use cronvoy_project::files::shown;
+use cronvoy_project::deployed::{Deployed, health};
+use cronvoy_project::files::{environment_name, shown};
 use cronvoy_scan::{Action, PlacedJob};
 use serde::Serialize;
 
 use super::Outcome;
 use super::sources::Sources;
-use crate::output::terminal::{BOLD, DIM, Format};
+use crate::output::terminal::{BOLD, DIM, Format, RED};
 use crate::output::{count, name_skipped, one_line, terminal, write_array, write_out};
 
 /// A longer cell is printed whole, but doesn't widen its column for every other row.
@@ -40,6 +43,7 @@ pub struct Args {
 struct Entry<'a> {
     job: &'a Job,
     placed: Option<&'a PlacedJob>,
+    deployed: Option<&'a Deployed>,
     secrets: &'a Secrets,
 }
 
@@ -59,6 +63,13 @@ struct Record<'a> {
     schedule_file: Option<String>,
     schedule_line: Option<usize>,
     var_file: Option<String>,
+    /// The `[env.NAME]` tables of its jobs file that give this job.
+    environments: Vec<String>,
+    last_attempt: Option<String>,
+    /// `succeeded` or `failed`.
+    last_result: Option<&'static str>,
+    /// The name of a failure's code, such as `NOT_FOUND`.
+    last_error: Option<&'static str>,
     paused: bool,
     example: bool,
     update: bool,
@@ -69,9 +80,19 @@ pub fn run(args: &Args, now: DateTime<Utc>) -> Result<Outcome> {
     let loaded = args.sources.load_checked()?;
     let scan = loaded.scan_with(|workspace| workspace.jobs_and_unclaimed(now))?.as_written();
     let secrets = &scan.secrets;
-    let placed = scan.jobs.iter().map(|placed| Entry { job: &placed.job, placed: Some(placed), secrets });
+    let placed = scan.jobs.iter().map(|placed| Entry {
+        job: &placed.job,
+        placed: Some(placed),
+        deployed: None,
+        secrets,
+    });
     let entries: Vec<_> = placed
-        .chain(loaded.deployed().iter().map(|deployed| Entry { job: &deployed.job, placed: None, secrets }))
+        .chain(loaded.deployed().iter().map(|deployed| Entry {
+            job: &deployed.job,
+            placed: None,
+            deployed: Some(deployed),
+            secrets,
+        }))
         .collect();
     print(&entries, args.format, now)?;
     name_skipped(&scan.skipped);
@@ -124,6 +145,8 @@ impl<'a> Entry<'a> {
             .placed
             .filter(|placed| placed.job.schedule.text().is_some())
             .and_then(|placed| placed.place_of(Field::Schedule, None));
+        let environments = self.placed.into_iter().flat_map(|placed| &placed.environments);
+        let result = self.deployed.and_then(|deployed| deployed.last_result.as_ref());
         Record {
             file: self.placed.map(|placed| shown(placed.place.path())),
             line: self.placed.map(|placed| placed.place.start().line),
@@ -140,10 +163,16 @@ impl<'a> Entry<'a> {
             unresolved: self.is_unresolved(),
             schedule_file: literal.as_ref().map(|place| shown(place.path())),
             schedule_line: literal.map(|place| place.start().line),
-            var_file: self
-                .placed
-                .and_then(|placed| placed.environment.as_ref())
-                .map(|file| shown(&file.path)),
+            var_file: self.placed.and_then(PlacedJob::var_file).map(|file| shown(&file.path)),
+            environments: environments.filter(|each| each.file().is_none()).map(environment_name).collect(),
+            last_attempt: self.deployed.and_then(|deployed| deployed.last_attempt).map(rfc3339_utc),
+            last_result: result
+                .map(|result| if *result == Attempt::Succeeded { "succeeded" } else { "failed" }),
+            last_error: if let Some(Attempt::Failed { code, .. }) = result {
+                health::code_name(*code)
+            } else {
+                None
+            },
             paused: self.job.paused.is_on(),
             example: self.is(|placed| placed.example),
             update: self.is(|placed| placed.action != Action::Defines),
@@ -188,14 +217,21 @@ impl<'a> Entry<'a> {
             .into_iter()
             .filter(|flag| flag.0)
             .map(|flag| flag.1.to_owned())
+            .chain(self.job.fault.text().map(|state| state.to_lowercase().replace('_', " ")))
             .chain(record.var_file)
+            .chain(record.environments)
             .collect();
         let marks = if marks.is_empty() {
             String::new()
         } else {
             format!(" {DIM}[{}]{DIM:#}", one_line(&marks.join(", ")))
         };
-        one_line(&when) + &marks
+        let style = if record.last_result == Some("failed") { RED } else { DIM };
+        let attempt = self
+            .deployed
+            .and_then(health::last_attempt)
+            .map(|attempt| format!("; {style}{attempt}{style:#}"));
+        one_line(&when) + &marks + &attempt.unwrap_or_default()
     }
 }
 

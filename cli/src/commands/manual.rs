@@ -1,4 +1,4 @@
-//! The rules' documentation, shell completions and the man page.
+//! The rules' documentation, the jobs file's schema, shell completions and the man page.
 
 use std::io::Write;
 
@@ -22,6 +22,9 @@ pub enum Command {
         #[arg(long, conflicts_with = "id")]
         markdown: bool,
     },
+    /// Print the JSON Schema of a jobs file, for editors
+    #[command(after_help = "Example:\n  cronvoy schema > cronvoy.schema.json")]
+    Schema,
     /// Print a shell's completion script
     #[command(
         after_help = "Examples:\n  source <(cronvoy completions bash)\n  cronvoy completions zsh > ~/.zfunc/_cronvoy"
@@ -55,6 +58,7 @@ pub fn run(command: Command) -> anyhow::Result<Outcome> {
             clap_complete::generate(shell, &mut Cli::command(), "cronvoy", &mut script);
             std::io::stdout().write_all(&script)?;
         }
+        Command::Schema => terminal::print_exact(&format!("{:#}\n", cronvoy_scan::jobs_file::schema()))?,
         Command::Man => std::io::stdout().write_all(&man_page()?)?,
     }
     Ok(Outcome::Done)

@@ -2,7 +2,9 @@
 
 mod agenda;
 mod apply;
+mod backfill;
 mod build;
+mod changes;
 mod convert;
 mod diff;
 mod explain;
@@ -14,12 +16,14 @@ mod next;
 mod schedule;
 mod sources;
 mod suggesting;
+mod time;
 
 use std::sync::LazyLock;
 
-use chrono::{DateTime, Datelike, Utc};
+use chrono::Utc;
 use clap::{Parser, Subcommand};
 use cronvoy_core::schedule::Zone;
+use time::Time;
 
 /// How a command that did its work ended. An `Err` from a command is exit 2.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,9 +51,9 @@ Exit status: 0 done, 1 no result for this input or a check failed, 2 wrong usage
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// Take this as the current time (RFC 3339, such as 2027-01-02T09:00:00Z)
-    #[arg(long, global = true, value_name = "TIME", value_parser = parse_time, display_order = 900)]
-    now: Option<DateTime<Utc>>,
+    /// Take this as the current time (a date, a time in the command's zone, or RFC 3339)
+    #[arg(long, global = true, value_name = "TIME", display_order = 900)]
+    now: Option<Time>,
 }
 
 #[derive(Subcommand)]
@@ -75,39 +79,51 @@ enum Command {
     /// Show every job's runs on one timeline, with the busiest minutes and the cost
     #[command(after_help = agenda::EXAMPLES)]
     Agenda(agenda::Args),
+    /// Say what a branch does to the schedules
+    #[command(after_help = changes::EXAMPLES)]
+    Changes(changes::Args),
+    /// Create and update the jobs of a jobs file, with your own gcloud and bq
+    #[command(after_help = apply::EXAMPLES)]
+    Apply(apply::Args),
     /// Compare a repository's jobs with the deployed ones
     #[command(after_help = diff::EXAMPLES)]
     Diff(diff::Args),
-    /// Print jobs from cron.yaml, a crontab or Google Cloud as commands or as Terraform
+    /// Print jobs from cron.yaml, a crontab or Google Cloud as commands, Terraform or a jobs file
     #[command(after_help = export::EXAMPLES)]
     Export(export::Args),
     #[command(flatten)]
     Manual(manual::Command),
 }
 
-fn parse_time(text: &str) -> Result<DateTime<Utc>, String> {
-    let time = DateTime::parse_from_rfc3339(text.trim())
-        .map_err(|_| "expected RFC 3339, such as 2027-01-02T09:00:00Z")?
-        .to_utc();
-    if (1970..=9900).contains(&time.year()) {
-        Ok(time)
-    } else {
-        Err("expected a year from 1970 to 9900".into())
+impl Command {
+    /// The zone in which it reads a time that has no offset. The command itself reports a wrong one.
+    fn zone(&self) -> Option<Zone> {
+        match self {
+            Self::Explain(explain::Args { input, .. })
+            | Self::Next(next::Args { input, .. })
+            | Self::Convert(convert::Args { input, .. }) => input.zone(),
+            Self::Build(command) => Zone::get(command.time_zone()?),
+            Self::Agenda(args) => Zone::get(&args.time_zone),
+            _ => None,
+        }
     }
 }
 
 impl Cli {
     pub fn run(self) -> anyhow::Result<Outcome> {
-        let now = self.now.unwrap_or_else(Utc::now);
+        let now = self
+            .now
+            .map_or(Ok(Utc::now()), |time| time.first(&self.command.zone().unwrap_or(Zone::utc())))?;
         match self.command {
             Command::Explain(args) => explain::run(&args, now),
             Command::Next(args) => next::run(&args, now),
             Command::Convert(args) => convert::run(&args, now),
-
             Command::Build(command) => build::run(command, now),
             Command::Lint(args) => lint::run(&args, now),
             Command::List(args) => list::run(&args, now),
             Command::Agenda(args) => agenda::run(&args, now),
+            Command::Changes(args) => changes::run(&args, now),
+            Command::Apply(args) => apply::run(&args, now),
             Command::Diff(args) => diff::run(&args, now),
             Command::Export(args) => export::run(&args, now),
             Command::Manual(command) => manual::run(command),

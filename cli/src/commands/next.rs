@@ -10,25 +10,26 @@ use cronvoy_core::schedule::Schedule;
 
 use super::Outcome;
 use super::schedule::Input;
+use super::time::Time;
 use crate::output::{findings, terminal};
 
 pub const EXAMPLES: &str = "\
 Examples:
   cronvoy next '0 9 * * 1-5' --time-zone Europe/Berlin -n 3
-  cronvoy next 'first monday of the month at 10:30' --until 2030-01-01T00:00:00Z";
+  cronvoy next 'first monday of the month at 10:30' --until 2029-12-31";
 
 const USUAL_COUNT: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    input: Input,
+    pub input: Input,
     /// How many runs to list [default: 5, or all up to --until]
     #[arg(short = 'n', long, value_name = "N")]
     count: Option<usize>,
-    /// List no run after this time (RFC 3339)
-    #[arg(long, value_name = "TIME", value_parser = super::parse_time)]
-    until: Option<DateTime<Utc>>,
+    /// List no run after this time or date
+    #[arg(long, value_name = "TIME")]
+    until: Option<Time>,
 }
 
 pub fn run(args: &Args, now: DateTime<Utc>) -> anyhow::Result<Outcome> {
@@ -52,7 +53,10 @@ pub fn run(args: &Args, now: DateTime<Utc>) -> anyhow::Result<Outcome> {
         ));
     }
     let count = args.count.unwrap_or(if args.until.is_some() { usize::MAX } else { USUAL_COUNT });
-    let until = args.until.map_or(i64::MAX, |until| until.timestamp());
+    let until = args
+        .until
+        .as_ref()
+        .map_or(Ok(i64::MAX), |until| until.last(timing.zone).map(|time| time.timestamp()))?;
     let mut out = BufWriter::new(io::stdout().lock());
     for run in timing.runs_after(context.now).take(count).take_while(|run| run.timestamp <= until) {
         writeln!(out, "{}", rfc3339(run))?;

@@ -6,7 +6,7 @@ use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use cronvoy_core::job::Job;
 use cronvoy_core::job::formats::Command;
-use cronvoy_core::rules::find_zone;
+use cronvoy_core::rules::{Context, find_zone};
 use cronvoy_core::schedule::parse::Format;
 use cronvoy_core::schedule::{Service, Zone};
 
@@ -44,6 +44,10 @@ impl Input {
             );
         }
         Ok(Job::bare(&self.words.join(" "), self.time_zone.as_deref(), self.service))
+    }
+
+    pub fn zone(&self) -> Option<Zone> {
+        Context::with_dialect(&self.job().ok()?, Default::default(), self.dialect()).zone
     }
 
     /// Gives another command the same flags.

@@ -8,6 +8,7 @@ use cronvoy_core::schedule::Service;
 use cronvoy_project::deployed::{Deployed, Scope, saved, sort_and_dedup};
 use cronvoy_project::workspace::{Workspace, is_excluded};
 use cronvoy_scan::Scan;
+use cronvoy_scan::jobs_file::Choice;
 
 use crate::clients::google;
 use crate::output::terminal;
@@ -21,9 +22,32 @@ pub struct Inputs {
     /// Evaluate Terraform with this .tfvars file, rather than with each in turn (repeatable)
     #[arg(long, value_name = "FILE")]
     pub var_file: Vec<PathBuf>,
+    #[command(flatten)]
+    pub variables: Variables,
     /// Take settings from this file [default: the nearest cronvoy.toml]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
+}
+
+// The variables of jobs files.
+#[derive(clap::Args, Clone)]
+pub struct Variables {
+    /// Use this [env.NAME] of each jobs file
+    #[arg(long, value_name = "NAME")]
+    pub env: Option<String>,
+    /// Set a variable of the jobs files (repeatable)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    var: Vec<(String, String)>,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.trim().into(), value.into())).ok_or("expected NAME=VALUE")
+}
+
+impl Variables {
+    pub fn choice(&self) -> Choice {
+        Choice { environment: self.env.clone(), variables: self.var.clone() }
+    }
 }
 
 // Where in Google Cloud to look. A doc comment here would replace each command's own summary.
@@ -68,7 +92,8 @@ pub struct Loaded {
 
 impl Inputs {
     pub fn open(&self) -> Result<Workspace> {
-        Workspace::open(&self.paths, &self.var_file, self.config.as_deref())
+        Ok(Workspace::open(&self.paths, &self.var_file, self.config.as_deref())?
+            .choosing(self.variables.choice()))
     }
 }
 

@@ -1,7 +1,9 @@
 //! What the commands print.
 
 pub mod annotations;
+pub mod changes;
 pub mod findings;
+pub mod plan;
 pub mod snippets;
 pub mod terminal;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use chrono::{DateTime, Utc};
 use cronvoy_scan::{Source, Unit};
 
-use crate::deployed::Deployed;
+use crate::deployed::{Deployed, health};
 use crate::files;
 use crate::lint::{Diagnostic, Linter, Report};
 use crate::settings::Settings;
@@ -60,7 +60,7 @@ fn order(diagnostic: &Diagnostic) -> impl Ord {
 }
 
 fn lint_deployed(jobs: &[Deployed], settings: &Settings, now: DateTime<Utc>) -> Report {
-    let diagnostics = jobs.iter().flat_map(|Deployed { job, resource, .. }| {
+    let diagnostics = jobs.iter().flat_map(|deployed @ Deployed { job, resource, .. }| {
         // A transfer's resource name ends in an id that nobody knows it by.
         let name = job
             .name
@@ -70,6 +70,7 @@ fn lint_deployed(jobs: &[Deployed], settings: &Settings, now: DateTime<Utc>) -> 
         settings
             .judge(job, now)
             .into_iter()
+            .chain(health::check(deployed, now).and_then(|finding| settings.weigh(finding)))
             .map(move |finding| Diagnostic { job: Some(name.clone()), ..Diagnostic::new(finding, None) })
     });
     let checked = jobs.iter().filter(|deployed| deployed.job.schedule.given().is_some()).count();

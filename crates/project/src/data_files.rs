@@ -1,4 +1,4 @@
-//! The files that Terraform's `file`, `templatefile` and `fileset` read.
+//! The files that a jobs file names, and that Terraform's `file`, `templatefile` and `fileset` read.
 
 use std::collections::HashMap;
 use std::fs;
@@ -47,6 +47,17 @@ impl Files for DataFiles {
     fn read(&self, path: &Path) -> Option<Arc<Source>> {
         let mut read = self.read.lock().ok()?;
         read.entry(normalize(path)).or_insert_with_key(|path| self.load(path)).clone()
+    }
+
+    fn bytes(&self, path: &Path) -> Result<Vec<u8>, String> {
+        match fs::metadata(path).map_err(|error| error.kind().to_string())? {
+            _ if !self.is_inside(path) => Err("it is outside the repository".into()),
+            file if !file.is_file() => Err("it is not a file".into()),
+            file if file.len() > MAX_FILE_BYTES as u64 => {
+                Err("it is far larger than the 1 MB that a job holds".into())
+            }
+            _ => fs::read(path).map_err(|error| error.kind().to_string()),
+        }
     }
 
     fn list(&self, folder: &Path, pattern: &str) -> Option<Vec<String>> {

@@ -8,7 +8,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 use cronvoy_scan::limits::MAX_FILE_BYTES;
-use cronvoy_scan::{FileKind, Source, Unread, decode};
+use cronvoy_scan::{Environment, FileKind, PlacedJob, Source, Unread, decode};
 
 static CURRENT_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
 
@@ -24,8 +24,19 @@ pub fn shown(path: &Path) -> String {
 }
 
 /// `file:line`
-pub fn source_of(placed: &cronvoy_scan::PlacedJob) -> String {
+pub fn source_of(placed: &PlacedJob) -> String {
     format!("{}:{}", shown(placed.place.path()), placed.place.start().line)
+}
+
+pub fn is_in_jobs_file(placed: &PlacedJob) -> bool {
+    FileKind::of_path(placed.place.path()) == Some(FileKind::Jobs)
+}
+
+pub fn environment_name(environment: &Environment) -> String {
+    match environment {
+        Environment::File(source) => shown(&source.path),
+        Environment::Named(name) => name.to_string(),
+    }
 }
 
 pub fn failure(error: &io::Error) -> Unread {

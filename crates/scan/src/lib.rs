@@ -5,7 +5,7 @@ mod languages;
 mod readers;
 pub mod text;
 
-pub use jobs::{Action, PlacedJob, Problem, Role, Scan, Skipped};
+pub use jobs::{Action, Environment, PlacedJob, Problem, Role, Scan, Skipped};
 pub use readers::unit::{FileKind, Unit};
-pub use readers::{listing, terraform, unclaimed};
+pub use readers::{jobs_file, listing, terraform, unclaimed};
 pub use text::{Place, Position, Source, Unread, decode, limits};

@@ -11,7 +11,7 @@ use crate::job::formats::{Command, gcloud};
 use crate::job::{Body, Field, Job, Pair, Setting, Target, Text, Type, Value};
 use crate::rules::explain::rfc3339_utc;
 use crate::schedule::parse::parse;
-use crate::schedule::{Service, Zone};
+use crate::schedule::{Service, instant};
 
 /// Which builder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -251,7 +251,7 @@ impl Form {
         }
         let schedule = self.raw("schedule").unwrap_or_default();
         let in_schedule = || Some(&schedule[parse(schedule, Service::BigQuery).ok()?.zone?]);
-        match written.text().map(|text| read_time(text, zone.text().or_else(in_schedule))).transpose() {
+        match written.text().map(|text| instant::read(text, zone.text().or_else(in_schedule))).transpose() {
             Ok(time) => Ok(time.into()),
             Err(cause) => refuse(self.field(flag), cause, ""),
         }
@@ -307,7 +307,7 @@ impl Form {
                         self.marked(argument.piece(value.trim_matches([' ', '\t'])), true),
                         link,
                     ),
-                    _ => Ok(Pair::new(key, argument.piece(value))),
+                    _ => Ok(Pair::new(key.trim(), argument.piece(value))),
                 };
                 let pair = pair.or_else(|cause| refuse(field, cause, ""))?;
                 let same_key =
@@ -340,7 +340,8 @@ fn header(name: &str, value: Text, link: char) -> Result<Pair, String> {
 }
 
 /// The items of gcloud's list. What has no `=` cannot be a pair, so it belongs to the value before it.
-fn list_items(argument: &str) -> Vec<&str> {
+#[doc(hidden)]
+pub fn list_items(argument: &str) -> Vec<&str> {
     let (separator, list) = gcloud::split_separator(argument);
     let list = list.strip_suffix(separator).unwrap_or(list);
     let (mut items, mut start, mut at) = (Vec::new(), 0, 0);
@@ -353,27 +354,4 @@ fn list_items(argument: &str) -> Vec<&str> {
     }
     items.push(&list[start..]);
     items
-}
-
-fn read_time(text: &str, zone: Option<&str>) -> Result<DateTime<Utc>, String> {
-    let ending_with = |end: &str| DateTime::parse_from_rfc3339(&[text, end].concat()).ok();
-    if let Some(time) = ending_with("") {
-        return Ok(time.to_utc());
-    }
-    let wall = ["Z", ":00Z", "T00:00:00Z"].into_iter().find_map(ending_with);
-    let wall = wall
-        .ok_or(format!("`{text}` is not a time; expected a form such as `2027-03-01T09:00:00Z`"))?
-        .timestamp();
-    let name =
-        zone.ok_or(format!("`{text}` has no offset; add one, such as `Z` or `+01:00`, or give a time zone"))?;
-    let zone = Zone::get(name).ok_or(format!("`{name}` is not a time zone"))?;
-    let first = zone.at(zone.first_instant_at(wall));
-    let later = zone.period_at(zone.period_at(first.timestamp).end);
-    if first.wall() != wall {
-        return Err(format!("the clocks in {name} skip `{text}`"));
-    }
-    if wall - i64::from(later.offset) >= later.start && later.start > first.timestamp {
-        return Err(format!("`{text}` happens twice in {name}; add its offset"));
-    }
-    DateTime::from_timestamp(first.timestamp, 0).ok_or(format!("`{text}` is out of range"))
 }

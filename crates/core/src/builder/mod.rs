@@ -6,6 +6,8 @@ mod form;
 mod google_api;
 mod guarded_query;
 mod identifiers;
+pub mod jobs_file;
+mod of_job;
 pub(crate) mod refusal;
 pub(crate) mod run_date;
 mod scheduler_job;
@@ -17,17 +19,18 @@ mod timing;
 mod transfer_job;
 
 use chrono::{DateTime, Utc};
-pub use form::{Builder, File, Form};
+pub use form::{Builder, File, Form, list_items};
 use refusal::{Refusal, refuse};
 #[doc(hidden)]
 pub use summary::{Summary, TWICE_MAKES_TWO, Timeline};
 #[doc(hidden)]
-pub use timing::{fit, one_job_a_line};
+pub use timing::{describes_a_whole, fit, is_part, one_job_a_line};
 
 use crate::job::formats::{Command, bq, gcloud, terraform};
 use crate::job::{Field, Job, Value};
 use crate::rules;
 use crate::rules::{Context, Finding, Rule, Severity};
+use crate::schedule::convert::Fidelity;
 use crate::schedule::guard::Language;
 
 /// What [`build`] made of a form.
@@ -49,6 +52,8 @@ pub struct Built {
     pub summary: Option<Summary>,
     /// Other `cronvoy` commands that would work, where this one does not.
     pub choices: Vec<Choice>,
+    /// The jobs' runs are near to those that were asked for, and not the same.
+    pub is_approximate: bool,
     is_reshaped: bool,
 }
 
@@ -138,6 +143,7 @@ fn build_job(form: &Form, now: DateTime<Utc>, built: &mut Built) -> Result<(), R
     if let Some(delivery) = &delivery {
         built.findings.extend(timing::findings(&context, delivery));
         built.is_reshaped = delivery.is_reshaped;
+        built.is_approximate = delivery.fidelity == Fidelity::Approximate;
         let mut each = job.clone();
         match (&delivery.guard, form.raw("guard").and_then(Language::from_id)) {
             (Some(guard), Some(language)) => built.guard = Some(guard.write(language)),

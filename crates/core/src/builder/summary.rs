@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Builder, Form};
 use crate::job::Job;
-use crate::job::formats::{Command, gcloud};
+use crate::job::formats::{Command, gcloud, grant};
 use crate::job::retry::{MAX_COUNT, Policy};
 use crate::job::table_template::Template;
 use crate::rules::Context;
@@ -29,6 +29,8 @@ pub struct Summary {
     pub retries: Option<Timeline>,
     /// Whole sentences.
     pub remarks: Vec<String>,
+    /// The command that gives the job's account the role that its target needs.
+    pub grant: Option<String>,
     /// The command that runs the job now.
     pub try_once: Option<String>,
 }
@@ -95,6 +97,7 @@ pub(super) fn of(form: &Form, context: &Context<'_>, delivery: Option<&Delivery>
             .push("With these settings a failed run is not retried; give a number of retries.".into());
     }
     summary.remarks.extend(remarks(form, context.job).into_iter().map(String::from));
+    summary.grant = grant::command(context.job).map(|command| command.to_line());
     summary.try_once = jobs.first().map(|job| try_once(job, context.now));
     summary
 }
@@ -193,13 +196,9 @@ fn remarks(form: &Form, job: &Job) -> Vec<&'static str> {
                 "Success means only that a message was published. Retries cover no more than that, and a run can be delivered twice.",
             ]
         }
-        Builder::RunJob => vec![STARTED, "The account needs roles/run.invoker on the Cloud Run job."],
-        Builder::Workflow => vec![STARTED, "The account needs roles/workflows.invoker."],
+        Builder::RunJob | Builder::Workflow => vec![STARTED],
         Builder::SchedulerQuery => {
-            vec![
-                STARTED,
-                "The account needs roles/bigquery.jobUser, and roles on the data such as roles/bigquery.dataEditor.",
-            ]
+            vec![STARTED, "The account also needs roles on the data, such as roles/bigquery.dataEditor."]
         }
         Builder::Copy => {
             vec!["A copy runs at most once in 12 hours, and leaves out views, routines and external tables."]

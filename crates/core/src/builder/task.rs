@@ -5,7 +5,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use super::refusal::{Refusal, refuse};
 use super::scheduler_job::{check_body, complete_request};
 use super::{Built, Form, Summary, identifiers};
-use crate::job::formats::Command;
+use crate::job::formats::{Command, grant};
 use crate::job::{Body, Field, Job, Target, Text, Value};
 use crate::rules::Context;
 use crate::rules::explain::{ListedRun, rfc3339_utc};
@@ -95,6 +95,7 @@ pub(super) fn build(form: &Form, now: DateTime<Utc>, built: &mut Built) -> Resul
         time_zone: zone.name(),
         runs: vec![ListedRun { run: zone.at(at.timestamp()), undocumented: false }],
         remarks: vec!["The queue must exist, and its settings decide the retries.".into()],
+        grant: grant::command(&job).map(|command| command.to_line()),
         try_once: Some(addressed("gcloud tasks run").to_line()),
         ..Summary::default()
     });

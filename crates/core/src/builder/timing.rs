@@ -135,6 +135,20 @@ pub fn one_job_a_line(job: &Job, context: &Context<'_>, lines: &[Line]) -> Vec<J
     lines.iter().enumerate().map(job_for).collect()
 }
 
+/// Whether a job's description marks it as one of a split.
+#[doc(hidden)]
+pub fn is_part(job: &Job) -> bool {
+    let is_lead =
+        |text: &str| matches!(text.split(' ').take(5).collect::<Vec<_>>()[..], ["Part", _, "of", _, "of:"]);
+    job.description.text().is_some_and(|text| text.split(" | ").any(is_lead))
+}
+
+/// Whether a job's description is about more than its own schedule, as a builder writes it.
+#[doc(hidden)]
+pub fn describes_a_whole(job: &Job) -> bool {
+    is_part(job) || job.description.text().is_some_and(|text| text.contains("With its guard: "))
+}
+
 /// Has each job's description say what the whole means, where its own schedule does not show that.
 pub(super) fn describe_the_whole(jobs: &mut [Job], context: &Context<'_>, delivery: &Delivery) {
     let Some(timing) = context.timing().filter(|_| !context.job.is_transfer()) else { return };

@@ -135,6 +135,9 @@ fn is_moot(field: Field, [wanted, found]: [&Job; 2], now: DateTime<Utc>) -> bool
         }
         Field::Audience => wanted.oidc_account.is_absent() || found.oidc_account.is_absent(),
         Field::Scope => wanted.oauth_account.is_absent() || found.oauth_account.is_absent(),
+        Field::Schedule if wanted.schedule.is_absent() => {
+            wanted.manual_only.is_on() && found.manual_only.is_on()
+        }
         // It runs as whoever created it.
         Field::Account => wanted.account.is_absent(),
         Field::StartTime => {

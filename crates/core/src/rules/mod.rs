@@ -5,6 +5,7 @@ pub(crate) mod bigquery;
 mod commands;
 mod context;
 mod departures;
+mod deployed;
 #[doc(hidden)]
 pub mod explain;
 mod finding;

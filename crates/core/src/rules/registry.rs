@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Context, Finding, RuleDoc, bigquery, commands, job, schedule, source, zone};
+use super::{Context, Finding, RuleDoc, bigquery, commands, deployed, job, schedule, source, zone};
 use crate::schedule::words;
 
 type Check = fn(&Context<'_>) -> Option<Finding>;
@@ -117,6 +117,10 @@ rules! {
         IgnoredCrontab source::IGNORED_CRONTAB,
         IgnoredKey source::IGNORED_KEY,
         ContradictsComment source::CONTRADICTS_COMMENT,
+        JobsFile source::JOBS_FILE,
+        FailingJob deployed::FAILING_JOB,
+        OverdueJob deployed::OVERDUE_JOB,
+        StoppedJob deployed::STOPPED_JOB,
         UnparsedFile source::UNPARSED_FILE,
         PastLimit source::PAST_LIMIT,
         BadIgnore source::BAD_IGNORE,

@@ -94,6 +94,15 @@ pub(super) static CONTRADICTS_COMMENT: RuleDoc = RuleDoc {
     good: "gcloud scheduler jobs update http invoice --schedule='0 6 1 * *' # on the first day of the month",
 };
 
+pub(super) static JOBS_FILE: RuleDoc = RuleDoc {
+    severity: Severity::Error,
+    summary: "A jobs file cannot be applied as it is",
+    details: "It is not TOML, has a table or a key that no builder has, gives a key the wrong kind of value, uses \
+        a variable that is not set, or names a file that cannot be read.",
+    bad: "[scheduler.http.sync]\nschedule = 'daily'\nlocation = 'us-central1'\nuri = 'https://example.com'\ntimezone = 'UTC'",
+    good: "[scheduler.http.sync]\nschedule = 'daily'\nlocation = 'us-central1'\nuri = 'https://example.com'\ntime-zone = 'UTC'",
+};
+
 pub(super) static BROKEN_COMMAND: RuleDoc = RuleDoc {
     severity: Severity::Error,
     summary: "The shell will not read a command as it looks",

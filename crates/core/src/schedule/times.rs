@@ -72,6 +72,17 @@ impl Times {
         bits::members(self.hours).map(|hour| self.minutes_in(hour).count_ones()).sum()
     }
 
+    /// How many come before a minute of the day.
+    pub fn count_before(&self, time: u32) -> u32 {
+        let whole: u32 =
+            self.minutes.iter().take(time as usize / 60).map(|minutes| minutes.count_ones()).sum();
+        whole
+            + self
+                .minutes
+                .get(time as usize / 60)
+                .map_or(0, |minutes| (minutes & !(!0 << (time % 60))).count_ones())
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = u32> + Clone {
         bits::members(self.hours)
             .flat_map(|hour| bits::members(self.minutes_in(hour)).map(move |minute| hour * 60 + minute))

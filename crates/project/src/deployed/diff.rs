@@ -8,11 +8,11 @@ use cronvoy_core::job::google::{is_same_project, plain_location};
 use cronvoy_core::job::secrets::Secrets;
 use cronvoy_core::job::{Field, Job, Value};
 use cronvoy_core::schedule::Service;
-use cronvoy_scan::{Action, PlacedJob};
+use cronvoy_scan::{Action, Environment, PlacedJob};
 use serde::Serialize;
 
-use super::{Deployed, Difference, Scope};
-use crate::files::source_of;
+use super::{Deployed, Difference, Scope, update};
+use crate::files::{is_in_jobs_file, source_of};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -120,7 +120,11 @@ impl<'a> Matcher<'a> {
         if let Some(other) =
             definitions.iter().find(|each| each.action == Action::Defines && each.job != main.job)
         {
-            let hint = if other.environment.is_some() { "; choose one with `--var-file`" } else { "" };
+            let hint = match other.environments.first() {
+                Some(Environment::File(_)) => "; choose one with `--var-file`",
+                Some(Environment::Named(_)) => "; choose one with `--env`",
+                None => "",
+            };
             return self
                 .row(main, Status::NotCompared)
                 .because(format!("it is defined otherwise at {}{hint}", source_of(other)));
@@ -142,6 +146,11 @@ impl<'a> Matcher<'a> {
                 wanted.set(change.field, Value::Unresolved);
                 remark = Some(format!("{} changes it, and may or may not have run", source_of(other)));
             }
+        }
+        if is_in_jobs_file(main) {
+            let is_paused =
+                wanted.paused.given().copied().unwrap_or(update::is_paused(&wanted, &deployed.job));
+            wanted = update::in_state(&wanted, is_paused, Some(&deployed.job));
         }
         let comparison = compare(&wanted, &deployed.job, self.now);
         let mut not_compared: Vec<String> =

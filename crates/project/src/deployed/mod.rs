@@ -2,6 +2,7 @@
 
 pub mod diff;
 mod difference;
+pub mod health;
 pub mod saved;
 pub mod update;
 

@@ -60,6 +60,9 @@ pub fn read_saved(path: &Path) -> Result<Option<Vec<Deployed>>> {
         page.next_token.is_none() && !page.is_garbled,
         "{shown} holds only part of a longer list; use `--deployed`, which reads every page"
     );
-    let jobs = page.jobs().with_context(|| format!("cannot read {shown}"))?;
+    let mut jobs = page.jobs().with_context(|| format!("cannot read {shown}"))?;
+    let saved = path.metadata().and_then(|file| file.modified()).ok().filter(|_| !is_stream);
+    let age = saved.and_then(|time| time.elapsed().ok()).unwrap_or_default();
+    jobs.iter_mut().for_each(|each| each.age = age);
     Ok(Some(jobs))
 }

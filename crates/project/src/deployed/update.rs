@@ -3,9 +3,25 @@
 use chrono::{DateTime, Utc};
 use cronvoy_core::job::compare::{Change, compare};
 use cronvoy_core::job::secrets::Secrets;
-use cronvoy_core::job::{Field, Job, Target};
+use cronvoy_core::job::{Field, Job, Target, Value};
 
 use super::Difference;
+
+/// bq cannot disable a transfer, so one is paused by leaving it to manual runs.
+pub fn is_paused(wanted: &Job, existing: &Job) -> bool {
+    existing.paused.is_on() || existing.manual_only.is_on() && !wanted.manual_only.is_on()
+}
+
+/// The job as it is deployed when it is paused, or running.
+pub fn in_state(wanted: &Job, is_paused: bool, existing: Option<&Job>) -> Job {
+    let is_disabled = existing.is_some_and(|job| job.paused.is_on() && !job.manual_only.is_on());
+    if !is_paused || !wanted.is_transfer() || is_disabled {
+        return Job { paused: Value::Given(is_paused), ..wanted.clone() };
+    }
+    let (schedule, start_time, end_time) = Default::default();
+    let paused = existing.map(|job| job.paused.is_on()).into();
+    Job { paused, manual_only: Value::Given(true), schedule, start_time, end_time, ..wanted.clone() }
+}
 
 pub fn changes(wanted: &Job, existing: &Job, now: DateTime<Utc>) -> Vec<Change> {
     let mut changes = compare(wanted, existing, now).changes;

@@ -1,5 +1,6 @@
-//! Jobs from anywhere, as gcloud and bq commands or as Terraform.
+//! Jobs from anywhere, as gcloud and bq commands, as Terraform or as a jobs file.
 
+mod jobs_file;
 mod migrate;
 mod write;
 
@@ -16,12 +17,13 @@ use cronvoy_core::schedule::{Service, words};
 use cronvoy_scan::{Action, Place, PlacedJob, Scan};
 
 use crate::deployed::{Deployed, Scope};
-use crate::files::source_of;
+use crate::files::{shown, source_of};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Gcloud,
     Terraform,
+    Jobs,
 }
 
 pub struct Options<'a> {
@@ -125,6 +127,12 @@ impl Export {
 
         // What the client would refuse or drop is not in the job.
         let start = |place: &Place| (place.path().to_owned(), place.span.start);
+        for problem in scan.problems.iter().filter(|problem| problem.finding.rule == Rule::JobsFile) {
+            self.lose(
+                &shown(problem.place.path()),
+                format!("a part that has a fault: {}", problem.finding.message),
+            );
+        }
         let commands: HashMap<_, _> = scan.jobs.iter().map(|placed| (start(&placed.place), placed)).collect();
         for problem in scan
             .problems
@@ -154,6 +162,7 @@ impl Export {
         }
         self.next_steps.insert(match format {
             Format::Gcloud => "If these are to run elsewhere, switch the old jobs off once the new ones work, or both will run.",
+            Format::Jobs => "`cronvoy apply` takes these jobs over as they are; switch off whatever deployed them before.",
             Format::Terraform => "Once Terraform has imported them, switch off whatever deployed them before.",
         });
         self.items.push(Item {
@@ -172,8 +181,9 @@ impl Export {
         now: DateTime<Utc>,
     ) -> Result<()> {
         let origin = named_source(placed);
-
+        let refusal = placed.builder_findings.iter().flatten().find(|finding| finding.is_error());
         let moved = match (job.service, &job.target) {
+            _ if let Some(refusal) = refusal => Err(refusal.message.clone()),
             (Service::AppEngine | Service::Crontab, _) => {
                 migrate::to_scheduler(self, &origin, job, options, now)?
             }
@@ -219,7 +229,7 @@ impl Export {
         for Item { origin, .. } in clashing {
             self.lose(
                 &origin,
-                "the whole job: it is defined twice, or in several Terraform environments (see `--var-file`)",
+                "the whole job: it is defined twice, or in several environments (see `--env` and `--var-file`)",
             );
         }
     }

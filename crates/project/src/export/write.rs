@@ -1,12 +1,14 @@
 //! The exported jobs as text, with variables in place of their secrets.
 
+use std::collections::HashSet;
+
 use chrono::{DateTime, Utc};
-use cronvoy_core::job::Job;
 use cronvoy_core::job::formats::{Command, Unwritable, bq, gcloud, terraform};
 use cronvoy_core::job::secrets::{Variable, Variables};
+use cronvoy_core::job::{Field, Job};
 use cronvoy_core::schedule::words;
 
-use super::{Export, Format, Item};
+use super::{Export, Format, Item, jobs_file};
 
 impl Export {
     /// Jobs that cannot be written become losses.
@@ -18,13 +20,23 @@ impl Export {
     ) -> String {
         let mut file = terraform::File::default();
         let mut commands: Vec<String> = Vec::new();
+        let mut headings = HashSet::new();
         for mut item in std::mem::take(&mut self.items) {
+            let losses =
+                if format == Format::Jobs { jobs_file::prepare(&mut item.job, now) } else { Ok(Vec::new()) };
+            let Ok(losses) =
+                losses.inspect_err(|cause| self.lose(&item.origin, format!("the whole job: {cause}")))
+            else {
+                continue;
+            };
+            losses.into_iter().for_each(|loss| self.lose(&item.origin, loss));
             let replaced =
                 variables.as_mut().map_or(Ok(Vec::new()), |variables| variables.replace_in(&mut item.job));
             let written = replaced.and_then(|used| {
                 match format {
                     Format::Gcloud => commands.push(guarded(&used, &to_commands(&item.job, now)?)),
                     Format::Terraform => self.add_resource(&mut file, &item, &used)?,
+                    Format::Jobs => commands.push(jobs_file::table(&item.job, &mut headings)?),
                 }
                 Ok(used)
             });
@@ -34,15 +46,20 @@ impl Export {
                     self.items.push(item);
                 }
                 Err(refusal) => {
-                    let way_out =
-                        if refusal.suits_terraform { "; `--as terraform` can carry it" } else { "" };
+                    let way_out = match format {
+                        _ if refusal.suits_terraform => "; `--as terraform` can carry it",
+                        Format::Jobs if refusal.field != Field::Name => {
+                            ", which may hold a secret; `--keep-secrets` prints it as it is"
+                        }
+                        _ => "",
+                    };
                     self.lose(&item.origin, format!("the whole job: {refusal}{way_out}"));
                 }
             }
         }
         match format {
             _ if self.items.is_empty() => String::new(),
-            Format::Gcloud => commands.join("\n\n") + "\n",
+            Format::Gcloud | Format::Jobs => commands.join("\n\n") + "\n",
             Format::Terraform => file.render() + "\n",
         }
     }
@@ -83,7 +100,7 @@ impl Export {
 fn to_commands(job: &Job, now: DateTime<Utc>) -> Result<String, Unwritable> {
     let commands: Vec<Command> = match job.paused.is_on() {
         _ if job.is_transfer() => vec![bq::create(job)?],
-        true => gcloud::create_paused(job, now)?.into(),
+        true => gcloud::create_paused(job, None, now)?.into(),
         false => vec![gcloud::create(job, None)?],
     };
     let lines = |(index, command): (usize, &Command)| {

@@ -1,4 +1,4 @@
-//! `duplicate-name`: two Terraform resources that would create the same job, or two DAGs of one id.
+//! `duplicate-name`: two Terraform resources or tables of a jobs file that would create the same job, or two DAGs of one id.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -36,6 +36,28 @@ pub(super) fn problems(jobs: &[PlacedJob]) -> Vec<Problem> {
         })
     };
     jobs.iter().enumerate().filter_map(|(index, placed)| clash(placed, index)).collect()
+}
+
+/// A part of a split may take another table's name, too.
+pub(super) fn in_jobs_file(jobs: &[PlacedJob]) -> Vec<Problem> {
+    let mut first_seen = HashMap::new();
+    let mut problems = Vec::new();
+    for placed in jobs.iter().filter(|placed| files::is_in_jobs_file(placed)) {
+        let (job, names) = (&placed.job, placed.environments.iter().map(files::environment_name));
+        for environment in names.chain(placed.environments.is_empty().then(String::new)) {
+            let key = (environment, job.service, &job.data_source, &job.name, &job.location, &job.project);
+            let first = *first_seen.entry(key).or_insert(&placed.place);
+            if let Some(name) = job.name.text().filter(|_| first.key() != placed.place.key()) {
+                let message =
+                    format!("the table on line {} makes a job named `{name}` too", first.start().line);
+                problems.push(Problem::new(
+                    Rule::DuplicateName.finding(Field::Name, message),
+                    placed.place.clone(),
+                ));
+            }
+        }
+    }
+    problems
 }
 
 /// A DAG's id, and where that is written.

@@ -205,6 +205,7 @@ impl Linter<'_> {
         }
         let own = duplicates::problems(&jobs[..asked_about])
             .into_iter()
+            .chain(duplicates::in_jobs_file(&jobs[..asked_about]))
             .chain(std::mem::take(&mut ignores.problems));
         problems.into_iter().chain(own).filter_map(|problem| self.diagnose(problem, &ignores)).for_each(add);
         secret_spans::mark(&jobs, &mut report.diagnostics);

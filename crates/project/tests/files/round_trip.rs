@@ -92,7 +92,7 @@ fn left_by(name: &str, text: &str) -> Job {
 fn script(job: &Job) -> Option<String> {
     let commands = match job.paused.is_on() {
         _ if job.is_transfer() => vec![bq::create(job).ok()?],
-        true => gcloud::create_paused(job, now()).ok()?.into(),
+        true => gcloud::create_paused(job, None, now()).ok()?.into(),
         false => vec![gcloud::create(job, None).ok()?],
     };
     Some(commands.iter().map(|command| command.to_lines("")).collect::<Vec<_>>().join(" &&\n"))

@@ -5,7 +5,7 @@ pub(crate) mod placeholder;
 pub(crate) mod problems;
 
 use std::hash::Hash;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cronvoy_core::job::secrets::Secrets;
@@ -36,15 +36,34 @@ pub struct PlacedJob {
     pub inactive: bool,
     /// Whether it exists depends on a condition that is not known: Terraform's `count`, or a script's branch.
     pub conditional: bool,
-    /// The `.tfvars` file, of those Terraform does not load by itself, that it was evaluated with.
-    pub environment: Option<Arc<Source>>,
+    /// Each environment that gives this very job. Empty where the source has none.
+    pub environments: Vec<Environment>,
     /// The files of the `module` blocks that lead to it.
     pub(crate) callers: Box<[Arc<Source>]>,
-    /// For a `cronvoy` command, what that would report, which stands in for the rules.
+    /// For a builder's job, what the builder reports, which stands in for the rules.
     pub builder_findings: Option<Box<[Finding]>>,
+    /// For a builder's job, what was asked for before any split, guard or move to UTC. The parts of a split share it.
+    pub asked: Option<Arc<Job>>,
+    /// Its runs are only near to those that were asked for.
+    pub approximate: bool,
     pub(crate) roles: Box<[(Role, u32)]>,
     /// The pieces of each of `roles` in turn; the number there says where they end.
     pub pieces: Box<[Piece]>,
+}
+
+/// One set of values for a source's variables.
+#[derive(Clone, Debug)]
+pub enum Environment {
+    /// A `.tfvars` file that Terraform does not load by itself.
+    File(Arc<Source>),
+    /// An `[env.NAME]` of a jobs file.
+    Named(Arc<str>),
+}
+
+impl Environment {
+    pub fn file(&self) -> Option<&Arc<Source>> {
+        if let Self::File(source) = self { Some(source) } else { None }
+    }
 }
 
 /// What the source does with a job.
@@ -96,9 +115,19 @@ impl PlacedJob {
     pub fn sources(&self) -> impl Iterator<Item = &Arc<Source>> {
         [&self.place.source]
             .into_iter()
-            .chain(&self.environment)
+            .chain(self.var_file())
             .chain(&self.callers)
             .chain(self.pieces.iter().map(|piece| &piece.source))
+    }
+
+    /// The `.tfvars` file that it was evaluated with, if no other gives the same job.
+    pub fn var_file(&self) -> Option<&Arc<Source>> {
+        if let [only] = &self.environments[..] { only.file() } else { None }
+    }
+
+    /// The file whose deployment creates it: its own, or that of the outermost `module` block.
+    pub fn root_file(&self) -> &Path {
+        &self.callers.first().unwrap_or(&self.place.source).path
     }
 
     /// Its name or, failing that, its label.
@@ -115,14 +144,14 @@ impl PlacedJob {
             .and_then(|label| label.rsplit_once('.'))
             .map(|(modules, _)| modules.to_owned());
         let folder = self.place.path().parent().map(PathBuf::from);
-        (folder, callers, modules, self.environment.as_ref().map(Arc::as_ptr), self.fate == Fate::Gone)
+        (folder, callers, modules, self.var_file().map(Arc::as_ptr), self.fate == Fate::Gone)
     }
 
     /// Equal for two readings of the same job from the same literals.
     pub(crate) fn identity(&self) -> impl Hash + Eq {
         let places = [Field::Schedule, Field::TimeZone]
             .map(|field| self.place_of(field, None).map(|place| place.key()));
-        (self.place.key(), places, &self.label, &self.job, &self.fate)
+        (self.place.key(), places, &self.label, &self.job, &self.asked, &self.fate)
     }
 
     /// It has a schedule whose value cannot be known from the source.

@@ -163,7 +163,9 @@ impl<'a> PartialJob<'a> {
             unclaimed: false,
             inactive: false,
             conditional: false,
-            environment: None,
+            environments: Vec::new(),
+            asked: None,
+            approximate: false,
             callers: Box::default(),
             builder_findings: None,
             // Copied, not shrunk in place, which would leave a gap in the heap after every job.

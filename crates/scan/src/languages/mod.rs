@@ -3,4 +3,5 @@
 pub mod hcl;
 pub mod program;
 pub mod shell;
+pub mod toml;
 pub mod yaml;

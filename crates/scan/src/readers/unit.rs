@@ -8,9 +8,9 @@ use chrono::{DateTime, Utc};
 use cronvoy_core::schedule::Span;
 
 use super::end_state::Script;
-use super::{clients, code, crontab, script, terraform, unclaimed, yaml};
+use super::{clients, code, crontab, jobs_file, script, terraform, unclaimed, yaml};
 use crate::jobs::problems::callee;
-use crate::jobs::{PlacedJob, Scan};
+use crate::jobs::{Environment, PlacedJob, Scan};
 use crate::languages::program::Language;
 use crate::languages::shell::syntax::Dialect;
 use crate::text::limits::Budget;
@@ -25,6 +25,8 @@ pub enum FileKind {
     Yaml,
     Code(Language),
     Crontab,
+    /// A `*.cronvoy.toml`.
+    Jobs,
     /// The name doesn't say. It may be a script or a crontab.
     Unnamed,
     /// Any source or configuration, for the schedules that no other reader claims.
@@ -41,7 +43,7 @@ impl FileKind {
             // Terraform would not load such a file, so it must not join its module.
             "example" | "sample" | "dist" | "template" | "tmpl" | "tpl" | "j2" => {
                 return Self::of_path(&path.with_file_name(stem))
-                    .filter(|kind| !matches!(kind, Self::Terraform | Self::Unnamed));
+                    .filter(|kind| !matches!(kind, Self::Terraform | Self::Jobs | Self::Unnamed));
             }
             "tf" | "tofu" | "tfvars" => Self::Terraform,
             "json" if [".tfvars", ".tf", ".tofu"].iter().any(|end| stem.ends_with(end)) => Self::Terraform,
@@ -53,6 +55,7 @@ impl FileKind {
             "yaml" | "yml" => Self::Yaml,
             "js" | "mjs" | "cjs" | "jsx" | "tsx" => Self::Code(Language::Tsx),
             "ts" | "mts" | "cts" => Self::Code(Language::TypeScript),
+            "toml" if stem.ends_with(".cronvoy") => Self::Jobs,
             "py" => Self::Code(Language::Python),
             "cron" | "crontab" => Self::Crontab,
             _ if matches!(stem, "makefile" | "gnumakefile") => Self::Make,
@@ -102,7 +105,7 @@ impl FileKind {
             Self::Yaml => yaml::is_promising(bytes),
             Self::Code(language) => code::is_promising(bytes, language),
             Self::Crontab => crontab::is_crontab(text.trim_start_matches('\u{feff}'), true),
-            Self::Terraform => true,
+            Self::Terraform | Self::Jobs => true,
             Self::Unnamed => false,
             Self::Any => unclaimed::is_promising(text),
         }
@@ -116,7 +119,9 @@ pub struct Unit {
     pub sources: Vec<Arc<Source>>,
     /// The files named by `--var-file`.
     pub chosen: Vec<Arc<Source>>,
-    /// What Terraform's `file` and its like can read.
+    /// For a jobs file, `--env` and `--var`.
+    pub choice: Arc<jobs_file::Choice>,
+    /// What a jobs file, or Terraform's `file` and its like, can read.
     pub data_files: Option<Arc<dyn terraform::Files>>,
     /// For [`FileKind::Any`], the parts of the file that are other units' schedules, in order.
     pub claimed: Vec<Span>,
@@ -124,7 +129,14 @@ pub struct Unit {
 
 impl Unit {
     pub fn file(kind: FileKind, source: Arc<Source>) -> Self {
-        Self { kind, sources: vec![source], chosen: Vec::new(), data_files: None, claimed: Vec::new() }
+        Self {
+            kind,
+            sources: vec![source],
+            chosen: Vec::new(),
+            choice: Arc::default(),
+            data_files: None,
+            claimed: Vec::new(),
+        }
     }
 
     /// A file that is already in memory, if it is of a kind that can hold jobs.
@@ -173,6 +185,9 @@ impl Unit {
             FileKind::Yaml => yaml::read(source, &budget, now, scan),
             FileKind::Code(language) => code::read(source, language, &budget, now, scan),
             FileKind::Crontab => crontab::read(source, &budget, scan),
+            FileKind::Jobs => {
+                jobs_file::read(source, &self.choice, self.data_files.as_deref(), &budget, now, scan)
+            }
             FileKind::Any => unclaimed::read(source, &self.claimed, scan),
             FileKind::Terraform | FileKind::Unnamed => {}
         }
@@ -195,13 +210,14 @@ impl Unit {
         scan.skipped.is_empty().then_some(scan.protected)
     }
 
-    /// The scan, and how many jobs it has, followed by those of the environments that `--var-file` left
+    /// The scan, and how many jobs it has, followed by those of the environments that `--var-file` or `--env` left
     /// out: a fix has to be right for them too.
     pub fn scan_all_environments(&self, now: DateTime<Utc>) -> (Scan, usize) {
         let mut scan = self.scan(now).as_written();
         let asked_about = scan.jobs.len();
-        if !self.chosen.is_empty() {
-            scan.jobs.extend(Self { chosen: Vec::new(), ..self.clone() }.scan(now).jobs);
+        if !self.chosen.is_empty() || self.choice.environment.is_some() {
+            let choice = Arc::new(jobs_file::Choice { environment: None, ..(*self.choice).clone() });
+            scan.jobs.extend(Self { chosen: Vec::new(), choice, ..self.clone() }.scan(now).jobs);
         }
         (scan, asked_about)
     }
@@ -216,12 +232,13 @@ fn drop_repeats(jobs: &mut Vec<PlacedJob>) {
         .map(|(index, placed)| *first_seen.entry(placed.identity()).or_insert(index))
         .collect();
     drop(first_seen);
-    for (index, &first) in firsts.iter().enumerate() {
-        if first != index
-            && jobs[first].environment.as_ref().map(Arc::as_ptr)
-                != jobs[index].environment.as_ref().map(Arc::as_ptr)
+    for (index, &first) in firsts.iter().enumerate().filter(|(index, first)| index != *first) {
+        let environments = std::mem::take(&mut jobs[index].environments);
+        let last_file = |environments: &[Environment]| environments.last()?.file().map(Arc::as_ptr);
+        if last_file(&environments).is_none()
+            || last_file(&environments) != last_file(&jobs[first].environments)
         {
-            jobs[first].environment = None;
+            jobs[first].environments.extend(environments);
         }
     }
     let mut is_first = firsts.into_iter().enumerate().map(|(index, first)| index == first);

@@ -39,9 +39,26 @@ pub fn act_on(job: &Job, action: &str) -> Command {
     command
 }
 
+/// The command that shows a job's latest attempts.
+pub fn read_logs(job: &Job) -> Command {
+    let [name, location] =
+        [&job.name, &job.location].map(|part| part.given().cloned().unwrap_or_default().to_json());
+    let filter =
+        "resource.type=\"cloud_scheduler_job\" AND resource.labels.job_id={} AND resource.labels.location={}";
+    let mut command = Command::new("gcloud logging read").named(Text::format(filter, &[&name, &location]));
+    command.optional("project", &job.project);
+    command.flag("freshness", "30d");
+    command.flag("limit", "10");
+    command
+}
+
 /// The commands that create a paused job. No flag does that, so it is created for a distant date, and gets
 /// its own schedule once it is paused.
-pub fn create_paused(job: &Job, now: DateTime<Utc>) -> Result<[Command; 3], Unwritable> {
+pub fn create_paused(
+    job: &Job,
+    body_file: Option<&str>,
+    now: DateTime<Utc>,
+) -> Result<[Command; 3], Unwritable> {
     let is_leap_day_near =
         (0..366).map(|days| now + Days::new(days)).any(|day| (day.month(), day.day()) == (2, 29));
     let just_passed = now - Days::new(2);
@@ -49,7 +66,7 @@ pub fn create_paused(job: &Job, now: DateTime<Utc>) -> Result<[Command; 3], Unwr
     let parked = Job { schedule: format!("0 12 {date} {month} *").as_str().into(), ..job.clone() };
     let mut reschedule = act_on(job, &format!("update {}", target_word(job)?));
     reschedule.optional("schedule", &job.schedule);
-    Ok([create(&parked, None)?, act_on(job, "pause"), reschedule])
+    Ok([create(&parked, body_file)?, act_on(job, "pause"), reschedule])
 }
 
 /// A script that creates the job or updates it. It has no `exit`, which would close a terminal.
@@ -205,7 +222,7 @@ impl Writer<'_> {
 
 /// gcloud keeps only the last of a repeated flag, so all pairs go in one. They are joined with commas or, as
 /// `gcloud topic escaping` describes, with a separator that none holds.
-fn join_pairs(pairs: &[Pair]) -> Text {
+pub fn join_pairs(pairs: &[Pair]) -> Text {
     let items: Vec<Text> =
         pairs.iter().map(|pair| Text::format("{}={}", &[&pair.key.as_str().into(), &pair.value])).collect();
     let is_free = |separator: &String| !items.iter().any(|item| item.shown().contains(separator.as_str()));

@@ -3,6 +3,7 @@
 pub mod bq;
 mod command;
 pub mod gcloud;
+pub mod grant;
 mod hcl;
 pub mod rest;
 pub mod terraform;
@@ -28,7 +29,8 @@ pub struct Unwritable {
 }
 
 impl Unwritable {
-    pub(crate) fn new(field: Field, message: impl Into<String>) -> Self {
+    /// A refusal that no other format gets round.
+    pub fn new(field: Field, message: impl Into<String>) -> Self {
         Self { field, message: message.into(), suits_terraform: false, suits_file: false }
     }
 

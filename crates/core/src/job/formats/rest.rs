@@ -36,6 +36,26 @@ pub struct Deployed {
     pub resource: String,
     /// When the service says that it runs next.
     pub next_run: Option<DateTime<Utc>>,
+    /// When it last tried to run. BigQuery does not report that.
+    pub last_attempt: Option<DateTime<Utc>>,
+    /// How that attempt ended, if it has.
+    pub last_result: Option<Attempt>,
+    /// How long ago the service said all this.
+    pub age: std::time::Duration,
+}
+
+/// The outcome of an attempt.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Attempt {
+    /// As far as the service can tell.
+    Succeeded,
+    /// It failed.
+    Failed {
+        /// The number of a `google.rpc.Code`, or 0 if none is given.
+        code: i64,
+        /// What the service says of it, if anything.
+        message: String,
+    },
 }
 
 /// Why some JSON is not a job.
@@ -88,10 +108,33 @@ pub fn read(json: &Json) -> Result<Deployed, NotAJob> {
     REPORTED.iter().for_each(|path| drop(take(&mut unread, path)));
     name_leftovers(&unread, "", &mut job.extras);
 
-    let next_run = json["scheduleTime"].as_str().or(json["nextRunTime"].as_str());
-    let next_run =
-        next_run.and_then(|time| DateTime::parse_from_rfc3339(time).ok()).map(|time| time.to_utc());
-    Ok(Deployed { job, resource, next_run })
+    let time = |key: &str| Some(DateTime::parse_from_rfc3339(json[key].as_str()?).ok()?.to_utc());
+    let (next_run, last_attempt) = (time("scheduleTime").or(time("nextRunTime")), time("lastAttemptTime"));
+    Ok(Deployed {
+        job,
+        resource,
+        next_run,
+        last_attempt,
+        last_result: last_result(json),
+        age: Default::default(),
+    })
+}
+
+/// Cloud Scheduler reports a status, whose code is negative before any attempt has ended. BigQuery reports a state.
+fn last_result(json: &Json) -> Option<Attempt> {
+    let failed = |status: &Json| Attempt::Failed {
+        code: status["code"].as_i64().unwrap_or_default(),
+        message: status["message"].as_str().unwrap_or_default().into(),
+    };
+    match (json["state"].as_str(), json["status"]["code"].as_i64()) {
+        (Some("FAILED"), _) => Some(failed(&json["error"])),
+        (Some("SUCCEEDED"), _) => Some(Attempt::Succeeded),
+        (_, Some(1..)) => Some(failed(&json["status"])),
+        (_, None | Some(0)) if json["lastAttemptTime"].is_string() && json["status"].is_object() => {
+            Some(Attempt::Succeeded)
+        }
+        _ => None,
+    }
 }
 
 /// The JSON that the API has for a job. A transfer's id, which the service chooses, is `-`.

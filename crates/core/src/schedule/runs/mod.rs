@@ -1,5 +1,6 @@
 //! The instants at which a schedule runs in a zone.
 
+mod by_day;
 mod calendar;
 
 use calendar::CalendarRuns;

@@ -1,6 +1,7 @@
 //! The texts that belong to a schedule.
 
-use cronvoy_core::job::Field;
+use cronvoy_core::builder::describes_a_whole;
+use cronvoy_core::job::{Field, Job};
 use cronvoy_core::schedule::Service;
 use cronvoy_scan::{Place, PlacedJob};
 
@@ -16,15 +17,14 @@ pub(super) struct Beside {
     pub text: String,
 }
 
-pub(super) fn texts(placed: &PlacedJob, company: Company) -> Vec<Beside> {
-    let job = &placed.job;
+pub(super) fn texts(placed: &PlacedJob, job: &Job, company: Company) -> Vec<Beside> {
     let literal = placed.place_of(Field::Schedule, None);
     let of_literal = |read: fn(&Place) -> Option<String>| literal.as_ref().and_then(read);
     let of_file = |service: Service| company.is_alone && job.service == service && !placed.unclaimed;
     let all = [
         ("the comment", of_literal(comment_after)),
         ("the comment", of_literal(comment_above)),
-        ("the description", job.description.text().map(String::from)),
+        ("the description", job.description.text().filter(|_| !describes_a_whole(job)).map(String::from)),
         (
             "the variable's description",
             of_literal(variable_description).filter(|_| !company.has_environments && !placed.unclaimed),

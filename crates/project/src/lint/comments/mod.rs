@@ -22,24 +22,26 @@ impl Company {
     pub(super) fn of(jobs: &[PlacedJob]) -> Self {
         Self {
             is_alone: jobs.len() == 1,
-            has_environments: jobs.iter().any(|placed| placed.environment.is_some()),
+            has_environments: jobs.iter().any(|placed| placed.var_file().is_some()),
         }
     }
 }
 
 pub(super) fn check(placed: &PlacedJob, company: Company, now: DateTime<Utc>) -> Option<Finding> {
-    placed.job.schedule.text()?;
-    beside::texts(placed, company).into_iter().find_map(|beside| {
+    // A builder's job is held against what it was asked for, whatever parts or guard deliver that.
+    let job = placed.asked.as_deref().unwrap_or(&placed.job);
+    job.schedule.text()?;
+    beside::texts(placed, job, company).into_iter().find_map(|beside| {
         let mut claims = claims::of(&beside.text);
         truth::drop_times_of_no_zone(&mut claims);
         if claims.is_empty() {
             return None;
         }
-        let context = Context::new(&placed.job, now);
+        let context = Context::new(job, now);
         let timing = context.timing_or_utc().filter(|_| !context.is_ambiguous())?;
         // Whatever reads an unclaimed schedule may have a zone, unless its author counts in UTC.
         let has_hidden_zone =
-            placed.job.time_zone.is_unresolved() && !(placed.unclaimed && beside.text.contains("UTC"));
+            job.time_zone.is_unresolved() && !(placed.unclaimed && beside.text.contains("UTC"));
         let runs = truth::Runs::new(&context, &beside.text, &claims, has_hidden_zone)?;
         // "Hourly in production, daily elsewhere" is right if either is.
         let is_false = |claim: &&claims::Claim| {

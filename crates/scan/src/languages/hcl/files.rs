@@ -22,10 +22,13 @@ static NUMBER_LIKE: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
-/// The files that Terraform's functions may read.
+/// The files that Terraform's functions, or a jobs file, may read.
 pub trait Files: Send + Sync {
     /// A file's exact text. `None` if there is no such text, or it is not to be read.
     fn read(&self, path: &Path) -> Option<Arc<Source>>;
+
+    /// A file's bytes, or why they cannot be had.
+    fn bytes(&self, path: &Path) -> Result<Vec<u8>, String>;
 
     /// The files under a folder that match a glob, by their paths from there. `None` if that is not known.
     fn list(&self, folder: &Path, pattern: &str) -> Option<Vec<String>>;

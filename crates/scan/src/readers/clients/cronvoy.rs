@@ -9,7 +9,8 @@ use cronvoy_core::job::{Field, Job, Text, Value};
 use super::flags::{Flags, Table};
 use super::{Argument, Invocation, flags};
 use crate::jobs::Scan;
-use crate::jobs::partial::{PartialJob, text_of};
+use crate::jobs::partial::text_of;
+use crate::readers::built;
 use crate::readers::end_state::Effect;
 
 static GLOBAL: LazyLock<Flags> =
@@ -42,7 +43,7 @@ pub fn read(arguments: &[Argument], invocation: &Invocation, scan: &mut Scan) ->
     let is_open = parsed.open || positionals.any(|word| !word.is_known());
 
     let mut form = Form::new(kind, text_of(Field::Name, name));
-    let mut written = vec![(Field::Name, name)];
+    let mut written = vec![(Field::Name, name.clone())];
     for (name, value) in &parsed.flags {
         let Some(flag) = kind.flags().find(|flag| spellings(flag).any(|spelling| spelling == name.as_str()))
         else {
@@ -53,30 +54,24 @@ pub fn read(arguments: &[Argument], invocation: &Invocation, scan: &mut Scan) ->
         let text =
             if matches!(flag.input, Input::Choice(_)) { text.map_literals(str::to_lowercase) } else { text };
         form.values.push((flag.name, if is_bare { Text::default() } else { text }));
-        written.extend((!is_bare).then_some((flag.field, value)));
+        written.extend((!is_bare).then(|| (flag.field, value.clone())));
     }
     if kind.flag("sql").is_some() && !form.has("sql") && !form.has("sql-file") {
         form = form.with("sql-file", "-");
     }
 
-    let built = build(&form, invocation.now);
-    let mut jobs = if built.jobs.is_empty() { vec![built.asked] } else { built.jobs };
-    let mut findings = built.findings;
+    let mut made = build(&form, invocation.now);
     // Flags that cannot be seen may be what it lacks, and may set anything.
     if is_open {
-        findings.clear();
-        jobs.iter_mut().for_each(leave_open);
+        made.findings.clear();
+        made.jobs.iter_mut().chain([&mut made.asked]).for_each(leave_open);
     }
-    for job in jobs {
-        let mut partial = PartialJob::new(scan, invocation.place.clone(), job.service, job.target);
-        partial.job = job;
+    built::add(made, &written, &invocation.place, scan, |partial| {
         if partial.job.project.is_absent() {
             partial.read(Field::Project, invocation.project);
         }
-        written.iter().for_each(|(field, value)| partial.mark(*field, value));
-        parsed.report(&mut partial);
-        partial.finish().builder_findings = Some(std::mem::take(&mut findings).into());
-    }
+        parsed.report(partial);
+    });
     Some(if parsed.has("run") || parsed.has("upsert") { Effect::Defines } else { Effect::Creates })
 }
 

@@ -10,7 +10,7 @@ use cronvoy_core::schedule::Service;
 use super::providers::Providers;
 use super::uses::Uses;
 use super::{is_override, module_folder, references};
-use crate::jobs::{Fate, Scan};
+use crate::jobs::{Environment, Fate, Scan};
 use crate::languages::hcl::evaluate::{Evaluator, Locals, key_and_value, pairs};
 use crate::languages::hcl::files::Folder;
 use crate::languages::hcl::operators::{truth, whole_number};
@@ -369,7 +369,7 @@ impl<'a> Walk<'a> {
 
         placed.callers = instance.callers.as_slice().into();
         placed.label = Some(instance.address.trim_end_matches('.').to_owned());
-        placed.environment = self.environment.clone();
+        placed.environments = self.environment.iter().cloned().map(Environment::File).collect();
     }
 }
 

@@ -1,27 +1,27 @@
 //! Turns paths into units: walks the folders, and gathers the Terraform that the files depend on.
 
+mod walk;
+
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use chrono::{DateTime, Utc};
 use cronvoy_core::schedule::Span;
+use cronvoy_scan::jobs_file::Choice;
 use cronvoy_scan::limits::STACK_BYTES;
-use cronvoy_scan::terraform::{self, Files, Group, Outline};
-use cronvoy_scan::{FileKind, Place, Scan, Source, Unit, decode, unclaimed};
-use ignore::{WalkBuilder, WalkState};
+use cronvoy_scan::terraform::{self, Files, Group};
+use cronvoy_scan::{FileKind, Place, Scan, Source, Unit};
 use rayon::prelude::*;
+pub(crate) use walk::{NEVER_WALKED, project_root};
+use walk::{Walked, follow_calls, terraform_files, walk};
 
 use crate::data_files::{DataFiles, may_be_terraform_data};
 use crate::files::{self, absolute};
 use crate::lint::Selection;
 use crate::settings::{Config, Settings};
-
-/// Folders of version control and of other people's code.
-const NEVER_WALKED: [&str; 7] =
-    [".git", ".hg", ".terraform", ".terragrunt-cache", "node_modules", "site-packages", "__pycache__"];
 
 pub struct Workspace {
     paths: HashSet<PathBuf>,
@@ -33,15 +33,17 @@ pub struct Workspace {
     linked: HashSet<PathBuf>,
 }
 
-#[derive(Default)]
-struct Walked {
-    units: Vec<Unit>,
-    outlines: Vec<Outline>,
-    others: Vec<Arc<Source>>,
-}
-
 impl Workspace {
     pub fn open(paths: &[PathBuf], var_files: &[PathBuf], config: Option<&Path>) -> Result<Self> {
+        Self::open_some(paths, var_files, config, false)
+    }
+
+    fn open_some(
+        paths: &[PathBuf],
+        var_files: &[PathBuf],
+        config: Option<&Path>,
+        only_terraform: bool,
+    ) -> Result<Self> {
         let given = if paths.is_empty() { &[PathBuf::from(".")] } else { paths };
         for path in given {
             let opened = fs::metadata(path)
@@ -55,9 +57,12 @@ impl Workspace {
             .map(PathBuf::as_path)
             .filter(|path| path.is_file() || !path.ancestors().skip(1).any(|above| paths.contains(above)))
             .collect();
-        let Walked { mut units, mut outlines, others } = walk(&outermost, &config, false);
+        let Walked { mut units, mut outlines, others } = walk(&outermost, &config, only_terraform);
         units.sort_by(|a, b| a.sources[0].path.cmp(&b.sources[0].path));
         units.dedup_by(|a, b| a.sources[0].path == b.sources[0].path);
+        for unit in units.iter_mut().filter(|unit| unit.kind == FileKind::Jobs) {
+            unit.data_files = Some(Arc::new(DataFiles::within(&project_root(&unit.sources[0].path))));
+        }
         // A job's values and callers can be anywhere in its repository.
         let names_data_file = paths.iter().any(|path| may_be_terraform_data(path));
         if !outlines.is_empty() || names_data_file {
@@ -101,6 +106,28 @@ impl Workspace {
         }
         units.append(&mut in_pool(|| groups.par_iter().map(|group| load(group, &chosen)).collect()));
         Ok(Self { paths, config, units, others, linked })
+    }
+
+    /// Sets the environment and the variables of its jobs files.
+    pub fn choosing(mut self, choice: Choice) -> Self {
+        let choice = Arc::new(choice);
+        self.units.iter_mut().for_each(|unit| unit.choice = choice.clone());
+        self
+    }
+
+    /// Keeps the files that were named and, of those in folders, the jobs files.
+    pub fn only_deployable(mut self) -> Self {
+        self.units.retain(|unit| match unit.kind {
+            FileKind::Terraform => false,
+            kind => kind == FileKind::Jobs || self.paths.contains(&unit.sources[0].path),
+        });
+        Self { others: Vec::new(), ..self }
+    }
+
+    /// All the Terraform in the repositories that its paths are in.
+    pub fn terraform_around(&self, config: Option<&Path>) -> Result<Self> {
+        let roots: BTreeSet<PathBuf> = self.paths.iter().map(|path| project_root(path)).collect();
+        Self::open_some(&Vec::from_iter(roots), &[], config, true)
     }
 
     /// Only the settings, for jobs that are in no file.
@@ -216,132 +243,6 @@ fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     rayon::scope(|_| work())
 }
 
-/// The repository that a path is in or, outside one, the folder that it was named from.
-fn project_root(path: &Path) -> PathBuf {
-    let here = absolute(Path::new("."));
-    let own_folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
-    let outside = if path.starts_with(&here) && here.parent().is_some() { &here } else { own_folder };
-    path.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(outside).to_owned()
-}
-
-fn walk(roots: &[&Path], config: &Config, only_terraform: bool) -> Walked {
-    let walked = Mutex::new(Walked::default());
-    // A folder's name says that it holds tests only within the repository.
-    let tops: BTreeSet<PathBuf> = roots.iter().map(|root| project_root(root)).collect();
-    let found = || walked.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-    let visit = |path: &Path, is_link: bool, buffer: &mut Vec<u8>| {
-        // A linked file is checked where it really is, but Terraform reads it where it is linked.
-        let is_wanted = |kind: &FileKind| match kind {
-            FileKind::Terraform => !is_link || is_terraform_file(path),
-            _ => !only_terraform && !is_link && !config.excludes(path, false),
-        };
-        let own_kind = FileKind::of_path(path).filter(is_wanted);
-        let root = tops.iter().find_map(|top| path.strip_prefix(top).ok());
-        let is_source = own_kind != Some(FileKind::Crontab)
-            && unclaimed::is_source(root.unwrap_or(path))
-            && is_wanted(&FileKind::Any);
-        let Some(kind) = own_kind.or(is_source.then_some(FileKind::Any)) else { return };
-        let outcome = files::read(path, kind, buffer);
-        if is_source && matches!(outcome, Ok(read) if read != Some(FileKind::Crontab)) {
-            let text = Some(decode(buffer)).filter(|text| FileKind::Any.is_promising(text));
-            text.into_iter().for_each(|text| found().others.push(Source::new(path, text)));
-        }
-        match (outcome, kind) {
-            (Ok(None), _) | (_, FileKind::Any) => {}
-            (Ok(_), FileKind::Terraform) => {
-                let outline = Outline::new(path.to_owned(), decode(buffer).as_bytes());
-                found().outlines.push(outline);
-            }
-            (Ok(Some(kind)), _) => {
-                let source = Some(decode(buffer))
-                    .filter(|text| kind.is_promising(text))
-                    .map(|text| Source::new(path, text));
-                source.into_iter().for_each(|source| found().units.push(Unit::file(kind, source)));
-            }
-            (Err(_), FileKind::Terraform) => found().outlines.push(Outline::unread(path.to_owned())),
-            (Err(cause), _) => found().units.push(Unit::file(kind, Source::without_text(path, cause))),
-        }
-    };
-    let (folders, named_files): (Vec<&Path>, Vec<&Path>) = roots.iter().partition(|root| root.is_dir());
-    let mut buffer = Vec::new();
-    named_files.into_iter().filter(|file| file.is_file()).for_each(|file| visit(file, false, &mut buffer));
-    if let Some((first, others)) = folders.split_first() {
-        let mut builder = WalkBuilder::new(first);
-        for folder in others {
-            builder.add(folder);
-        }
-        builder.hidden(false).ignore(false).require_git(false).build_parallel().run(|| {
-            let mut buffer = Vec::with_capacity(1 << 16);
-            Box::new(move |entry| {
-                match entry.as_ref().map(|entry| (entry, entry.file_type())) {
-                    Ok((entry, _))
-                        if entry.depth() > 0
-                            && NEVER_WALKED.iter().any(|name| entry.file_name() == *name) =>
-                    {
-                        return WalkState::Skip;
-                    }
-                    Ok((entry, Some(kind))) if kind.is_file() || kind.is_symlink() => {
-                        visit(entry.path(), kind.is_symlink(), &mut buffer)
-                    }
-                    Err(error @ ignore::Error::WithPath { path, .. }) if !only_terraform => {
-                        let cause = error.io_error().map(|cause| files::failure(&cause.kind().into()));
-                        found().units.extend(
-                            cause.map(|cause| {
-                                Unit::file(FileKind::Unnamed, Source::without_text(path, cause))
-                            }),
-                        );
-                    }
-                    _ => {}
-                }
-                WalkState::Continue
-            })
-        });
-    }
-    walked.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner())
-}
-
-/// Terraform loads all of these that are in a folder, even those that git ignores.
-fn terraform_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    paths.filter(|path| {
-        FileKind::of_path(path) == Some(FileKind::Terraform)
-            && terraform::loads_by_itself(path)
-            && is_terraform_file(path)
-    })
-}
-
-/// A link to nowhere or a folder counts, as a file that cannot be read. Emacs's lock files and pipes do not.
-fn is_terraform_file(path: &Path) -> bool {
-    let is_lock = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".#"));
-    !is_lock
-        && fs::metadata(path)
-            .map_or(true, |file| file.is_file() || file.is_dir() && terraform::is_variables_file(path))
-}
-
-/// Adds the modules that are called from the folders walked, but lie outside them.
-fn follow_calls(outlines: &mut Vec<Outline>) {
-    let mut pending: Vec<PathBuf> = outlines.iter().flat_map(|file| file.calls.clone()).collect();
-    let walked: HashSet<PathBuf> =
-        outlines.iter().filter_map(|file| Some(file.path.parent()?.to_owned())).collect();
-    // By their real paths, since a link can give one folder endless names.
-    let mut followed = HashSet::new();
-    while let Some(folder) = pending.pop() {
-        if walked.contains(&folder) || !fs::canonicalize(&folder).is_ok_and(|real| followed.insert(real)) {
-            continue;
-        }
-        for path in terraform_files(&folder) {
-            let source = files::terraform_source(&path);
-            let outline = if source.unread().is_some() {
-                Outline::unread(path)
-            } else {
-                Outline::new(path, source.text.as_bytes())
-            };
-            pending.extend(outline.calls.clone());
-            outlines.push(outline);
-        }
-    }
-}
-
 fn load(group: &Group, chosen: &[Arc<Source>]) -> Unit {
     let automatic = group.folders.iter().flat_map(|folder| terraform_files(folder));
     let paths: BTreeSet<PathBuf> = automatic.chain(group.variable_files.iter().cloned()).collect();
@@ -360,6 +261,7 @@ fn load(group: &Group, chosen: &[Arc<Source>]) -> Unit {
         kind: FileKind::Terraform,
         sources: paths.iter().map(read).collect(),
         chosen: chosen.to_vec(),
+        choice: Arc::default(),
         data_files,
         claimed: Vec::new(),
     }
