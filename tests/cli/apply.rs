@@ -114,7 +114,7 @@ fn deployed_jobs_become_a_file_that_changes_nothing() {
 fn a_split_that_shrinks_pauses_what_is_left_over() {
     let google = Google::start();
     let apply = |times: &str| {
-        google.write("a.cronvoy.toml", http("a", &format!("every day at {times}"), "split = true"));
+        google.write("a.cronvoy.toml", http("a", &format!("every monday at {times}"), "split = true"));
         google.sh(APPLY).ok()
     };
     google.sh(&create("a-7", "--schedule='0 9 * * *'")).ok();

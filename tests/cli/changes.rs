@@ -44,7 +44,7 @@ fn a_monthly_job_that_becomes_a_daily_one_is_plain_to_see() {
     let before = sandbox.sh(look).out;
     let row = sandbox.sh("cronvoy changes --base main --format json").ok().json()[0].take();
     assert_eq!([&row["before"]["runs_a_year"], &row["after"]["runs_a_year"]], [12, 31]);
-    assert_eq!(row["first_run"], json!({ "gained": true, "time": "2027-01-02T06:00:00Z" }));
+    assert_eq!(row["first_run"], json!({ "gained": true, "time": "2027-01-02T06:00:00+00:00" }));
     assert_eq!(sandbox.sh(look).out, before);
     sandbox.sh("cronvoy changes --base nowhere").fails(2, "no revision `nowhere`");
     sandbox.sh("cronvoy changes --base=--output=x").fails(2, "no revision");

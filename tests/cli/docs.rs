@@ -80,6 +80,15 @@ fn examples_print_what_the_docs_show() {
 }
 
 #[test]
+#[ignore = "needs actionlint; scripts/test runs it"]
+fn the_workflow_for_a_team_passes_actionlint() {
+    let page = fs::read_to_string(root().join("docs/jobs.md")).unwrap();
+    let workflow =
+        page.split("```").find_map(|block| block.strip_prefix("yaml .github/workflows/jobs.yml\n"));
+    Sandbox::new().run(&["actionlint", "-"], workflow.unwrap()).ok();
+}
+
+#[test]
 fn the_rules_page_is_generated_from_the_rules() {
     assert_current(&root().join("docs/rules.md"), &sh("cronvoy rule --markdown").ok().out);
 }

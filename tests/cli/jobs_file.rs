@@ -118,7 +118,7 @@ fn a_split_or_a_guard_contradicts_no_comment() {
         )
     };
     let jobs = table("a", "every day at 09:15 and 17:40", "split = true")
-        + &table("b", "last day of the month at 18:00", "guard = 'python'");
+        + &table("b", "last business day of the month at 18:00", "guard = 'python'");
     sandbox.write("a.cronvoy.toml", jobs);
     sandbox.sh("cronvoy export --as gcloud > deploy.sh").ok();
     let ran = sandbox.sh("cronvoy lint").ok();

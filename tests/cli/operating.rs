@@ -106,7 +106,7 @@ fn a_builder_prints_the_command_that_grants_its_role() {
 #[test]
 fn explain_says_why_a_day_has_no_run() {
     let cases = [
-        ("0 6 1 * *", "2026-12-01", "It runs on Tue 2026-12-01 at 06:00."),
+        ("0 6 1 * *", "2026-12-01", "It runs on 1 December 2026 at 06:00."),
         (
             "0 6 1 * *",
             "2026-12-24",
