@@ -60,6 +60,8 @@ fn what_is_true_nearly_true_or_about_something_else_passes() {
         ("Daily at 05:00 UTC (midnight NYC)", "0 5 * * *"),
         ("every Friday and every 2nd day of month", "0 5 2 * 5"),
         ("the import fires Mon/Wed", "0 5 * * 2,4"),
+        ("UTC 19:00 = Lagos 20:00", "0 19 * * *"),
+        ("UTC 15:00, 首尔 00:00", "0 15 * * *"),
         ("Loads Friday's orders", "0 1 * * 1"),
     ];
     for (comment, cron) in table {
@@ -105,4 +107,19 @@ fn background_old_code_and_a_hidden_zone_are_left_alone() {
     let code = "// const AT = 'every day 04:00';\nconst AT = 'every 2 hours';\n\n// Imports: Mondays.\n//\n// So we wait.\nconst B = '0 9 * * 3';\n\n// at 7am EST\nconst WEST = '0 4 * * *';\n";
     let repo = Repo::new(&[("times.js", code)]);
     assert_eq!((repo.json("list").len(), repo.findings("lint").len()), (3, 0));
+}
+
+#[test]
+fn the_comment_above_a_resource_is_about_its_schedule() {
+    let job = |comment: &str| {
+        format!(
+            "# {comment}\nresource \"google_cloud_scheduler_job\" \"a\" {{\n  name = \"a\"\n  schedule = \"0 4 * * 5\"\n  time_zone = \"UTC\"\n}}\n"
+        )
+    };
+    let findings = |comment| Repo::new(&[("main.tf", &job(comment))]).findings("lint");
+    assert_eq!(
+        findings("Send the digest on Tuesdays at 21:00 UTC"),
+        ["main.tf:4 warning contradicts-comment"]
+    );
+    assert_eq!(findings("Send the weekly digest on Fridays"), NONE);
 }

@@ -85,7 +85,7 @@ pub(super) static IGNORED_KEY: RuleDoc = RuleDoc {
 pub(super) static CONTRADICTS_COMMENT: RuleDoc = RuleDoc {
     severity: Severity::Warning,
     summary: "The text beside a schedule says something else",
-    details: "cronvoy reads the comment on or above a schedule's line, the description of its job or variable, a \
+    details: "cronvoy reads the comment on or above a schedule's line or above its Terraform resource, the description of its job or variable, a \
         DAG's docstring and a workflow's name. It warns if they name a frequency, days or a time that the runs \
         do not have. It is silent on near misses, bounds, sentences about something else, a time that is \
         right in a zone that the text names, and a time where no zone is stated. Either side may be the wrong one, \

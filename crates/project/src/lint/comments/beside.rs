@@ -24,6 +24,13 @@ pub(super) fn texts(placed: &PlacedJob, job: &Job, company: Company) -> Vec<Besi
     let all = [
         ("the comment", of_literal(comment_after)),
         ("the comment", of_literal(comment_above)),
+        (
+            "the comment",
+            literal
+                .as_ref()
+                .filter(|literal| opens(placed, literal))
+                .and_then(|_| comment_above(&placed.place)),
+        ),
         ("the description", job.description.text().filter(|_| !describes_a_whole(job)).map(String::from)),
         (
             "the variable's description",
@@ -38,6 +45,19 @@ pub(super) fn texts(placed: &PlacedJob, job: &Job, company: Company) -> Vec<Besi
     all.into_iter()
         .filter_map(|(name, text)| Some(Beside { name, text: text.filter(|text| text.len() <= MOST_BYTES)? }))
         .collect()
+}
+
+/// Whether a job starts with a Terraform resource that holds its schedule as a literal.
+fn opens(placed: &PlacedJob, literal: &Place) -> bool {
+    let (source, start) = (&placed.place.source, placed.place.span.start);
+    let between =
+        source.text.get(start..literal.span.start).filter(|_| literal.path() == placed.place.path());
+    let is_resource =
+        line(&placed.place, source.line_at(start)).is_some_and(|line| line.starts_with("resource "));
+    is_resource
+        && between.is_some_and(|text| {
+            text.len() <= MOST_BYTES && !text.contains("\n}") && !text.contains("for_each")
+        })
 }
 
 fn line(place: &Place, number: usize) -> Option<&str> {

@@ -33,7 +33,7 @@ pub(super) fn check(placed: &PlacedJob, company: Company, now: DateTime<Utc>) ->
     job.schedule.text()?;
     beside::texts(placed, job, company).into_iter().find_map(|beside| {
         let mut claims = claims::of(&beside.text);
-        truth::drop_times_of_no_zone(&mut claims);
+        truth::drop_times_of_no_zone(&mut claims, &beside.text);
         if claims.is_empty() {
             return None;
         }

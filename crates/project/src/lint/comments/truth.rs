@@ -117,12 +117,14 @@ impl Runs {
     }
 }
 
-/// Where some time has a zone right after it, one that has none may be on any clock.
-pub(super) fn drop_times_of_no_zone(claims: &mut Vec<Claim>) {
+/// A time with no zone right after it may be on any clock, if another time has one, is equated with it, or
+/// stands among words of another language.
+pub(super) fn drop_times_of_no_zone(claims: &mut Vec<Claim>, text: &str) {
     let is_time = |claim: &Claim| matches!(claim.what, What::Time(..));
     let has_zone = |claim: &Claim| !zones_named(&claim.after).is_empty();
     if claims.iter().filter(|claim| is_time(claim)).count() > 1
-        && claims.iter().any(|claim| is_time(claim) && has_zone(claim))
+        && (claims.iter().any(|claim| is_time(claim) && has_zone(claim)) || text.contains('='))
+        || text.contains(|c: char| c.is_alphabetic() && !c.is_ascii())
     {
         claims.retain(|claim| !is_time(claim) || has_zone(claim));
     }
