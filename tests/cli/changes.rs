@@ -104,6 +104,7 @@ fn each_environment_and_each_file_that_feeds_a_job_counts() {
     assert_eq!(rows(&sandbox, ""), ["changed sync prod", "changed t"]);
     sandbox.write("jobs/rollup.sql", "CALL reports.other()");
     assert_eq!(rows(&sandbox, "jobs --env dev"), ["changed rollup dev"]);
+    assert_eq!(rows(&sandbox, "jobs/rollup.sql --env dev"), ["changed rollup dev"]);
 }
 
 #[test]
@@ -115,7 +116,7 @@ fn what_cannot_be_read_is_not_called_unchanged() {
     sandbox.write("main.tf", "resource \"google_cloud_scheduler_job\" \"a\" {");
     sandbox.write("deploy.sh", create("b", "--schedule=\"$B\""));
     let out = sandbox.sh("cronvoy changes --base main --format markdown").ok().out;
-    for words in ["that could be compared", "Not compared: 1 schedule", "Not compared: `main.tf"] {
+    for words in ["that could be compared", "give the value: `deploy.sh:1`", "Not compared: `main.tf"] {
         assert!(out.contains(words), "{words}: {out}");
     }
 }
@@ -140,4 +141,15 @@ fn markdown_keeps_users_text_inert_and_secrets_out() {
         ),
         [5; 4]
     );
+}
+
+#[test]
+fn a_file_that_stops_counting_is_a_change_and_a_broken_module_adds_nothing() {
+    let sandbox = repository(&[
+        (".github/workflows/ci.yml", "name: ci\non:\n  schedule:\n    - cron: '5 1 * * 1'\n"),
+        ("tf/main.tf", &(resource("a", "var.when") + "variable \"when\" {}\n")),
+        ("tf/prod.tfvars", "when = \"0 7 * * *\"\n"),
+    ]);
+    sandbox.sh("git mv .github/workflows/ci.yml .github/ci.yml && echo '{' >> tf/main.tf").ok();
+    assert_eq!(rows(&sandbox, ""), ["removed ci"]);
 }

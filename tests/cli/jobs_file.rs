@@ -78,6 +78,7 @@ fn each_mistake_is_an_error_at_its_place() {
         ("scheduler.http", "scheduler.htp", "did you mean `http`?", 12),
         ("[bq.query", "[bigquery.query", "there is no table `bigquery`", 19),
         ("PROJECT = \"shop-dev\"", "", "`PROJECT` is not set in `dev`", 2),
+        (".com/${PROJECT}", ".com/$PROJECT", "write `${PROJECT}`", 15),
         ("guard = true", "guard = \"yes\"", "takes `true` or `false`", 24),
         ("guard = true", "", "set `guard = true`", 20),
         ("rollup.sql", "other.sql", "cannot read `other.sql`", 22),
@@ -120,9 +121,14 @@ fn a_split_or_a_guard_contradicts_no_comment() {
     let jobs = table("a", "every day at 09:15 and 17:40", "split = true")
         + &table("b", "last business day of the month at 18:00", "guard = 'python'");
     sandbox.write("a.cronvoy.toml", jobs);
+    assert!(sandbox.sh("cronvoy list").ok().out.contains(". With its guard: At 18:00 on the last"));
     sandbox.sh("cronvoy export --as gcloud > deploy.sh").ok();
     let ran = sandbox.sh("cronvoy lint").ok();
-    assert!(!ran.out.contains("contradicts-comment") && ran.out.contains("the guard is:"), "{}", ran.out);
+    assert!(
+        !ran.out.contains("contradicts-comment") && ran.out.contains("def is_due(when):\n"),
+        "{}",
+        ran.out
+    );
 }
 
 #[test]

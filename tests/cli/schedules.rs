@@ -22,7 +22,7 @@ fn no_result_is_exit_1_and_wrong_usage_is_exit_2() {
     sh("cronvoy explain '0 25 * * *'").fails(1, "0 25 * * *\n  |   ^^");
     sh("cronvoy explain '0 9 * * *' --time-zone Mumbai").fails(1, "Asia/Kolkata");
     sh("cronvoy next @reboot --for crontab").fails(1, "when the machine starts");
-    sh("cronvoy next '0 9 * * *' --until tomorrow").fails(2, "RFC 3339");
+    sh("cronvoy next '0 9 * * *' --until tomorrow").fails(2, "is not a time");
     sh("touch notes.txt; cronvoy explain 0 9 * * *").fails(2, "put the schedule in quotes");
     sh("cronvoy rule wraped-range").fails(2, "wrapped-range");
 }

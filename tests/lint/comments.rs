@@ -62,6 +62,8 @@ fn what_is_true_nearly_true_or_about_something_else_passes() {
         ("the import fires Mon/Wed", "0 5 * * 2,4"),
         ("UTC 19:00 = Lagos 20:00", "0 19 * * *"),
         ("UTC 15:00, 首尔 00:00", "0 15 * * *"),
+        ("Prepare the weekend digest", "0 16 * * 5"),
+        ("Midnight Friday UTC", "0 0 * * 6"),
         ("Loads Friday's orders", "0 1 * * 1"),
     ];
     for (comment, cron) in table {
@@ -121,5 +123,15 @@ fn the_comment_above_a_resource_is_about_its_schedule() {
         findings("Send the digest on Tuesdays at 21:00 UTC"),
         ["main.tf:4 warning contradicts-comment"]
     );
+    assert_eq!(findings("Fridays at 4am PT"), ["main.tf:4 warning contradicts-comment"]);
     assert_eq!(findings("Send the weekly digest on Fridays"), NONE);
+}
+
+#[test]
+fn a_schedule_takes_no_zone_from_another_call_and_a_default_has_its_variable_s_name() {
+    let code =
+        "A = '0 9 * * *'\nadd(f, every('0 9 * * 0', timezone='Asia/Tokyo'))\nB = getenv('AT', '0 5 * * *')\n";
+    let listed = Repo::new(&[("times.py", code)]).json("list");
+    assert!(listed[0]["time_zone"].is_null());
+    assert_eq!([&listed[1]["time_zone"], &listed[2]["name"]], ["Asia/Tokyo", "B"]);
 }

@@ -26,7 +26,7 @@ fn any_source_or_configuration_is_read() {
         ),
         ("terragrunt.hcl", "inputs = {\n  export = \"0 5 * * MON\"\n}\n", "export 0 5 * * MON null"),
         ("jobs.cue", "sync: {\n\tcron: *\"*/5 * * * *\" | string\n}\n", "sync */5 * * * * null"),
-        ("tables.py", "TABLES = [('orders', '30 2 * * *')]\n", "null 30 2 * * * null"),
+        ("tables.py", "TABLES = [('orders', '30 2 * * *')]\n", "TABLES 30 2 * * * null"),
         (".env.staging", "POLL_EVERY='every 3 minutes'\n", "POLL_EVERY every 3 minutes null"),
         ("schedule", "0 4 * * 1\n", "null 0 4 * * 1 null"),
     ];

@@ -5,6 +5,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
+use cronvoy_core::builder::meaning_of_whole;
 use cronvoy_core::job::formats::rest::Attempt;
 use cronvoy_core::job::secrets::Secrets;
 use cronvoy_core::job::{Field, Job, Value};
@@ -231,7 +232,8 @@ impl<'a> Entry<'a> {
             .deployed
             .and_then(health::last_attempt)
             .map(|attempt| format!("; {style}{attempt}{style:#}"));
-        one_line(&when) + &marks + &attempt.unwrap_or_default()
+        let whole = meaning_of_whole(self.job).map(|whole| format!(". {whole}")).unwrap_or_default();
+        one_line(&(when + &whole)) + &marks + &attempt.unwrap_or_default()
     }
 }
 

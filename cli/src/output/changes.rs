@@ -38,7 +38,7 @@ fn totals(changes: &Changes) -> String {
     let total = |change| {
         format!("{} {}", changes.rows.iter().filter(|row| row.change == change).count(), word(change))
     };
-    match (changes.rows.is_empty(), changes.not_compared + changes.unread.len()) {
+    match (changes.rows.is_empty(), changes.not_compared.len() + changes.unread.len()) {
         (true, 0) => "No schedule changes.".into(),
         (true, _) => "No changes in the schedules that could be compared.".into(),
         _ => [Change::Added, Change::Removed, Change::Changed].map(total).join(", ") + ".",
@@ -46,15 +46,20 @@ fn totals(changes: &Changes) -> String {
 }
 
 fn caveats(changes: &Changes, show: impl Fn(&str) -> String) -> Vec<String> {
+    const MOST_NAMED: usize = 10;
+    let places =
+        changes.not_compared.iter().take(MOST_NAMED).map(|(file, line)| show(&format!("{file}:{line}")));
+    let more = (changes.not_compared.len() > MOST_NAMED).then(|| "…".into());
     let unknown = format!(
-        "Not compared: {}, as the source doesn't give the value.",
-        count(changes.not_compared, "schedule")
+        "Not compared: {}, as the source doesn't give the value: {}",
+        count(changes.not_compared.len(), "schedule"),
+        places.chain(more).collect::<Vec<_>>().join(", ")
     );
     let unread = changes
         .unread
         .iter()
         .map(|(path, reason)| format!("Not compared: {}.", show(&format!("{path}, as {reason}"))));
-    (changes.not_compared > 0).then_some(unknown).into_iter().chain(unread).collect()
+    (!changes.not_compared.is_empty()).then_some(unknown).into_iter().chain(unread).collect()
 }
 
 pub fn summary(changes: &Changes) -> String {

@@ -1,6 +1,7 @@
 //! The steps of `cronvoy apply`, before and after they are taken.
 
 use chrono::{DateTime, Utc};
+use cronvoy_core::builder::meaning_of_whole;
 use cronvoy_core::job::secrets::Secrets;
 use cronvoy_core::rules::Context;
 use cronvoy_core::schedule::{sentence, words};
@@ -48,7 +49,10 @@ pub fn render(plan: &Plan, secrets: &Secrets, now: DateTime<Utc>) -> String {
             None => "Only when started by hand".into(),
         };
         let details = match step.verb {
-            Verb::Create => vec![when + if job.paused.is_on() { ", paused" } else { "" }],
+            Verb::Create => [when + if job.paused.is_on() { ", paused" } else { "" }]
+                .into_iter()
+                .chain(meaning_of_whole(job).map(|whole| secrets.hide(&whole)))
+                .collect(),
             _ if step.is_left_over => vec!["left over: the schedule no longer needs this job".into()],
             _ => {
                 let differences = step.changes.iter().map(|change| Difference::new(change, secrets));

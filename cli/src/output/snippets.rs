@@ -75,8 +75,14 @@ fn describe<'a>(diagnostic: &'a Diagnostic, repeats: &[&Diagnostic], secrets: &S
         }
     };
     let notes = [used_by(diagnostic), also_at(diagnostic, repeats)].into_iter().flatten();
-    let advice = advice(diagnostic).map(|advice| Level::HELP.message(one_line(&advice)));
-    group.elements(notes.map(|note| Level::NOTE.message(one_line(&note)))).elements(advice)
+    // A guard is cronvoy's own code, to be copied whole. Any other line gets its lead, so that none can pose as a CI command.
+    let advice = advice(diagnostic).into_iter().flat_map(|advice| match diagnostic.finding.rule {
+        Rule::InexactCommand => vec![advice],
+        _ => advice.lines().map(one_line).collect(),
+    });
+    group
+        .elements(notes.map(|note| Level::NOTE.message(one_line(&note))))
+        .elements(advice.map(|line| Level::HELP.message(line)))
 }
 
 /// What to do: the help, the fix where the help doesn't spell it out, and whether `--fix` applies it.

@@ -14,7 +14,7 @@ use globset::GlobBuilder;
 const MOST_ENTRIES: usize = 100_000;
 
 /// Whether a file is of a kind that teams keep a job's settings or SQL in.
-pub fn may_be_terraform_data(path: &Path) -> bool {
+pub fn may_be_data(path: &Path) -> bool {
     let kinds = ["yaml", "yml", "json", "sql", "tftpl", "tpl", "tmpl", "txt"];
     path.extension().is_some_and(|extension| kinds.iter().any(|kind| extension.eq_ignore_ascii_case(kind)))
 }

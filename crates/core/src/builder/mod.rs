@@ -24,7 +24,7 @@ use refusal::{Refusal, refuse};
 #[doc(hidden)]
 pub use summary::{Summary, TWICE_MAKES_TWO, Timeline};
 #[doc(hidden)]
-pub use timing::{describes_a_whole, fit, is_part, one_job_a_line};
+pub use timing::{fit, is_part, meaning_of_whole, one_job_a_line};
 
 use crate::job::formats::{Command, bq, gcloud, terraform};
 use crate::job::{Field, Job, Value};
@@ -114,7 +114,7 @@ fn build_job(form: &Form, now: DateTime<Utc>, built: &mut Built) -> Result<(), R
     built.asked = job.clone();
     let context = Context::new(&built.asked, now);
     built.findings = context.findings();
-    if !context.is_ambiguous() && !context.zone_is_wrong {
+    if !context.is_ambiguous() && !context.has_two_zones() {
         built.findings.retain(|finding| !is_settled_by_writing(finding, &context, form));
     }
     // An end time that has passed is only worth a note in a file, but a new job with one would never run.

@@ -143,10 +143,14 @@ pub fn is_part(job: &Job) -> bool {
     job.description.text().is_some_and(|text| text.split(" | ").any(is_lead))
 }
 
-/// Whether a job's description is about more than its own schedule, as a builder writes it.
+/// What a builder wrote about the whole, in a job that is a part of it or has a guard.
 #[doc(hidden)]
-pub fn describes_a_whole(job: &Job) -> bool {
-    is_part(job) || job.description.text().is_some_and(|text| text.contains("With its guard: "))
+pub fn meaning_of_whole(job: &Job) -> Option<String> {
+    let script = job.sql.text().and_then(|sql| sql.strip_prefix("-- ")?.split_once('\n'));
+    let guarded = script.filter(|(_, rest)| rest.starts_with("IF ") && rest.ends_with("END;\nEND IF;\n"));
+    let last = job.description.text().and_then(|text| text.rsplit(" | ").next());
+    let described = last.filter(|text| is_part(job) || text.starts_with("With its guard: "));
+    described.map(String::from).or(guarded.map(|(meaning, _)| format!("With its guard: {meaning}")))
 }
 
 /// Has each job's description say what the whole means, where its own schedule does not show that.

@@ -53,6 +53,13 @@ pub fn ask(timing: Timing<'_>, day: NaiveDate) -> OnDay {
         }
         _ => format!("It runs on {name} at {}.", words::join(&times, "and")),
     };
+    let is_repeated = times.windows(2).any(|pair| pair[1] <= pair[0]) && end - start > DAY;
+    let answer = answer
+        + if is_repeated {
+            " The clocks go back and repeat a time; not every service documents its second run."
+        } else {
+            ""
+        };
     OnDay { runs: Some(!times.is_empty()), times, answer }
 }
 
@@ -85,7 +92,10 @@ fn cause(
         }
         () if !same_weekday.any(has_run) => on_weekday,
         () if !same_date.any(has_run) => format!("it never runs on the {date} of a month"),
-        () => format!("it runs on the {date} only in some months, and this {month} is not one"),
+        () => format!(
+            "{} the {date} is not among its days in that month",
+            WEEKDAY_NAMES[day.weekday().num_days_from_sunday() as usize]
+        ),
     }
 }
 

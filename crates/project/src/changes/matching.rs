@@ -48,6 +48,8 @@ fn key<'a>(item: &'a Item<'_>, pass: &[Shared]) -> impl std::hash::Hash + Eq + u
         if has(Shared::File) { environment } else { environment.and_then(Path::file_name).map(Path::new) };
     (
         item.name,
+        // What has left its reader's sight may have stopped running.
+        item.placed.unclaimed,
         has(Shared::File).then_some(item.scope),
         environment.filter(|_| has(Shared::Environment)),
         has(Shared::Service).then_some(job.service),

@@ -10,7 +10,7 @@ use cronvoy_scan::terraform::Outline;
 use cronvoy_scan::{FileKind, decode, unclaimed};
 use tempfile::TempDir;
 
-use crate::data_files::may_be_terraform_data;
+use crate::data_files::may_be_data;
 use crate::workspace::NEVER_WALKED;
 
 /// The files, by their paths from the repository's root, that are worth copying: the changed ones that may
@@ -38,7 +38,7 @@ pub fn choose<'a>(root: &Path, changed: &BTreeSet<PathBuf>, all: &'a BTreeSet<Pa
         let is_inside = path.components().all(
             |step| matches!(step, Component::Normal(name) if NEVER_WALKED.iter().all(|never| name != *never)),
         );
-        let is_data = reads_data && (may_be_terraform_data(path) || changed.contains(*path))
+        let is_data = reads_data && (may_be_data(path) || changed.contains(*path))
             || path.file_name().is_some_and(|name| named.contains(&*name.to_string_lossy()));
         let has_jobs = kind == Some(FileKind::Jobs)
             || changed.contains(*path) && (kind.is_some() || unclaimed::is_source(path));

@@ -18,7 +18,7 @@ use rayon::prelude::*;
 pub(crate) use walk::{NEVER_WALKED, project_root};
 use walk::{Walked, follow_calls, terraform_files, walk};
 
-use crate::data_files::{DataFiles, may_be_terraform_data};
+use crate::data_files::{DataFiles, may_be_data};
 use crate::files::{self, absolute};
 use crate::lint::Selection;
 use crate::settings::{Config, Settings};
@@ -42,7 +42,7 @@ impl Workspace {
         paths: &[PathBuf],
         var_files: &[PathBuf],
         config: Option<&Path>,
-        only_terraform: bool,
+        only_readers: bool,
     ) -> Result<Self> {
         let given = if paths.is_empty() { &[PathBuf::from(".")] } else { paths };
         for path in given {
@@ -51,29 +51,38 @@ impl Workspace {
             opened.with_context(|| format!("cannot read {}", path.display()))?;
         }
         let config = settings_for(config, &given[0])?;
-        let paths: HashSet<PathBuf> = given.iter().map(|path| absolute(path)).collect();
+        let mut paths: HashSet<PathBuf> = given.iter().map(|path| absolute(path)).collect();
         let outermost: Vec<&Path> = paths
             .iter()
             .map(PathBuf::as_path)
             .filter(|path| path.is_file() || !path.ancestors().skip(1).any(|above| paths.contains(above)))
             .collect();
-        let Walked { mut units, mut outlines, others } = walk(&outermost, &config, only_terraform);
-        units.sort_by(|a, b| a.sources[0].path.cmp(&b.sources[0].path));
-        units.dedup_by(|a, b| a.sources[0].path == b.sources[0].path);
-        for unit in units.iter_mut().filter(|unit| unit.kind == FileKind::Jobs) {
-            unit.data_files = Some(Arc::new(DataFiles::within(&project_root(&unit.sources[0].path))));
-        }
+        let Walked { mut units, mut outlines, others } = walk(&outermost, &config, only_readers);
         // A job's values and callers can be anywhere in its repository.
-        let names_data_file = paths.iter().any(|path| may_be_terraform_data(path));
+        let names_data_file = paths.iter().any(|path| may_be_data(path));
         if !outlines.is_empty() || names_data_file {
             let roots: BTreeSet<PathBuf> = outermost
                 .iter()
                 .map(|path| project_root(path))
                 .filter(|root| !paths.contains(root))
                 .collect();
-            outlines.extend(
-                walk(&roots.iter().map(PathBuf::as_path).collect::<Vec<_>>(), &config, true).outlines,
-            );
+            let around = walk(&roots.iter().map(PathBuf::as_path).collect::<Vec<_>>(), &config, true);
+            outlines.extend(around.outlines);
+            let is_fed = |jobs: &Unit| {
+                let mut names = paths
+                    .iter()
+                    .filter(|path| may_be_data(path))
+                    .filter_map(|path| path.file_name()?.to_str());
+                names.any(|name| jobs.sources[0].text.contains(name))
+            };
+            let fed: Vec<Unit> = around.units.into_iter().filter(is_fed).collect();
+            paths.extend(fed.iter().map(|jobs| jobs.sources[0].path.clone()));
+            units.extend(fed);
+        }
+        units.sort_by(|a, b| a.sources[0].path.cmp(&b.sources[0].path));
+        units.dedup_by(|a, b| a.sources[0].path == b.sources[0].path);
+        for unit in units.iter_mut().filter(|unit| unit.kind == FileKind::Jobs) {
+            unit.data_files = Some(Arc::new(DataFiles::within(&project_root(&unit.sources[0].path))));
         }
         follow_calls(&mut outlines);
         let chosen: Vec<Arc<Source>> =
@@ -127,7 +136,9 @@ impl Workspace {
     /// All the Terraform in the repositories that its paths are in.
     pub fn terraform_around(&self, config: Option<&Path>) -> Result<Self> {
         let roots: BTreeSet<PathBuf> = self.paths.iter().map(|path| project_root(path)).collect();
-        Self::open_some(&Vec::from_iter(roots), &[], config, true)
+        let mut around = Self::open_some(&Vec::from_iter(roots), &[], config, true)?;
+        around.units.retain(|unit| unit.kind == FileKind::Terraform);
+        Ok(around)
     }
 
     /// Only the settings, for jobs that are in no file.

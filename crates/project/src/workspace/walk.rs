@@ -31,7 +31,8 @@ pub fn project_root(path: &Path) -> PathBuf {
     path.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(outside).to_owned()
 }
 
-pub(super) fn walk(roots: &[&Path], config: &Config, only_terraform: bool) -> Walked {
+/// `only_readers` leaves out all but Terraform and jobs files, which read other files.
+pub(super) fn walk(roots: &[&Path], config: &Config, only_readers: bool) -> Walked {
     let walked = Mutex::new(Walked::default());
     // A folder's name says that it holds tests only within the repository.
     let tops: BTreeSet<PathBuf> = roots.iter().map(|root| project_root(root)).collect();
@@ -40,7 +41,7 @@ pub(super) fn walk(roots: &[&Path], config: &Config, only_terraform: bool) -> Wa
         // A linked file is checked where it really is, but Terraform reads it where it is linked.
         let is_wanted = |kind: &FileKind| match kind {
             FileKind::Terraform => !is_link || is_terraform_file(path),
-            _ => !only_terraform && !is_link && !config.excludes(path, false),
+            kind => (!only_readers || *kind == FileKind::Jobs) && !is_link && !config.excludes(path, false),
         };
         let own_kind = FileKind::of_path(path).filter(is_wanted);
         let root = tops.iter().find_map(|top| path.strip_prefix(top).ok());
@@ -91,7 +92,7 @@ pub(super) fn walk(roots: &[&Path], config: &Config, only_terraform: bool) -> Wa
                     Ok((entry, Some(kind))) if kind.is_file() || kind.is_symlink() => {
                         visit(entry.path(), kind.is_symlink(), &mut buffer)
                     }
-                    Err(error @ ignore::Error::WithPath { path, .. }) if !only_terraform => {
+                    Err(error @ ignore::Error::WithPath { path, .. }) if !only_readers => {
                         let cause = error.io_error().map(|cause| files::failure(&cause.kind().into()));
                         found().units.extend(
                             cause.map(|cause| {

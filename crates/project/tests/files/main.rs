@@ -27,6 +27,7 @@ fn unit(files: &[(&str, &str)]) -> Unit {
         _ => {
             let sources = files.iter().map(|(name, text)| Source::new(format!("/repo/{name}"), *text));
             Unit {
+                choice: Default::default(),
                 kind: FileKind::Terraform,
                 sources: sources.collect(),
                 chosen: Vec::new(),

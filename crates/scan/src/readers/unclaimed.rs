@@ -119,8 +119,14 @@ pub(super) fn read(source: &Arc<Source>, claimed: &[Span], scan: &mut Scan) {
 
 /// The strings of a line, and a value without quotes, each with the key before it. A comment has none.
 fn values(line: &str, is_whole_file: bool) -> Vec<(Span, &str)> {
-    let key_before =
-        |at: usize| KEY.captures(&line[..at]).and_then(|found| found.get(1)).map_or("", |key| key.as_str());
+    let key_before = |at: usize| {
+        // A later argument, such as a default, goes by the name that the whole is assigned to.
+        let assignment = || KEY.captures(&line[..=line[..at].find('=')?]);
+        KEY.captures(&line[..at])
+            .or_else(assignment)
+            .and_then(|found| found.get(1))
+            .map_or("", |key| key.as_str())
+    };
     if ["#", "//", "/*", "* ", "--", ";", "<!--"].iter().any(|mark| line.trim_start().starts_with(mark))
         && !is_whole_file
     {
@@ -205,7 +211,10 @@ fn surroundings<'a>(source: &'a Source, number: usize, key: &'a str) -> (Option<
         .take(NEARBY)
         .take_while(is_inside)
         .chain(below)
-        .filter(|line| depth(line) == depth(own));
+        // What another statement passes to a call is its own.
+        .filter(|line| {
+            depth(line) == depth(own) && (*line == own || !line.contains(", ") || !line.contains('('))
+        });
     let first = |pattern: &Regex, line: &'a str| pattern.captures(line)?.get(1).map(|found| found.as_str());
     let zone = block.clone().find_map(|line| first(&ZONE, line)).filter(|name| Zone::get(name).is_some());
     let opening = || above.iter().find(|line| !is_inside(line)).and_then(|line| first(&BLOCK, line));

@@ -34,7 +34,7 @@ static UNNAMED: LazyLock<Regex> = LazyLock::new(|| {
         r"(?:[Bb]earer|BEARER|Basic) +([A-Za-z0-9._~+/=-]{6,})",
         r#"(?:[ \t]-u|--user)[ =]+["']?([^ \t\n"':]*:[^ \t\n"']+)"#,
         r#"--(?:[a-z-]*(?:password|token|secret|api-?key)|pass) +["']?([^ \t\n"'$-][^ \t\n"']*)"#,
-        r#"(?:mysql|mariadb|sshpass)[^|;&\n]* -p ?["']?([^ \t\n"'$-][^ \t\n"']*)"#,
+        r#"(?:(?:mysql|mariadb|sshpass|mongo)[^|;&\n]* -p|redis-cli[^|;&\n]* -a) ?["']?([^ \t\n"'$-][^ \t\n"']*)"#,
         r"(?:IDENTIFIED BY|PASSWORD) +'([^']+)'",
         r"(?s)PRIVATE KEY-----(.*?)-----END",
     ];

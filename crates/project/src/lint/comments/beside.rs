@@ -1,6 +1,6 @@
 //! The texts that belong to a schedule.
 
-use cronvoy_core::builder::describes_a_whole;
+use cronvoy_core::builder::meaning_of_whole;
 use cronvoy_core::job::{Field, Job};
 use cronvoy_core::schedule::Service;
 use cronvoy_scan::{Place, PlacedJob};
@@ -31,7 +31,10 @@ pub(super) fn texts(placed: &PlacedJob, job: &Job, company: Company) -> Vec<Besi
                 .filter(|literal| opens(placed, literal))
                 .and_then(|_| comment_above(&placed.place)),
         ),
-        ("the description", job.description.text().filter(|_| !describes_a_whole(job)).map(String::from)),
+        (
+            "the description",
+            job.description.text().filter(|_| meaning_of_whole(job).is_none()).map(String::from),
+        ),
         (
             "the variable's description",
             of_literal(variable_description).filter(|_| !company.has_environments && !placed.unclaimed),

@@ -75,7 +75,7 @@ static FREQUENCY: LazyLock<Regex> = LazyLock::new(|| {
 });
 static WEEKDAYS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(
-        r"\b(?:(?P<first>{WEEKDAY})(?: ?(?:-|to|through|thru) ?(?P<last>{WEEKDAY}))?|(?P<group>week ?days?|weekends?))\b('s)?"
+        r"\b(?:(?P<article>the )(?:weekend|weekday|{WEEKDAY}) \w\w\w+|(?P<first>{WEEKDAY})(?: ?(?:-|to|through|thru) ?(?P<last>{WEEKDAY}))?|(?P<group>week ?days?|weekends?))\b('s)?"
     ))
 });
 static DATE: LazyLock<Regex> =
@@ -216,8 +216,8 @@ fn weekdays(found: &Captures) -> Option<What> {
             .iter()
             .position(|day| group(found, name).is_some_and(|word| word.starts_with(day)))
     };
-    // "Friday's data" is no claim.
-    if found[0].ends_with("'s") {
+    // "Friday's data" and "the weekend digest" are no claims.
+    if found[0].ends_with("'s") || found.name("article").is_some() {
         return None;
     }
     Some(What::Weekdays(match (day("first"), day("last")) {

@@ -43,20 +43,28 @@ impl Runs {
         let is_known = (is_stated || !zones.is_empty())
             && !has_hidden_zone
             && !text.to_ascii_lowercase().contains("local");
+        // "9am PT" on a job in UTC is the commonest slip. Elsewhere the name may be a place that the job is about.
+        let is_local_time =
+            |claim: &Claim| matches!(claim.what, What::Time(..)) && !zones_named(&claim.after).is_empty();
+        let is_utc_for_local = timing.zone.name().ends_with("UTC") && claims.iter().any(is_local_time);
         // A host's clock may be the named zone's, or UTC.
         if zones.is_empty()
             || context.zone.is_none()
-            || is_stated && zones.iter().all(|zone| zone.name() != "UTC")
+            || is_stated && !is_utc_for_local && zones.iter().all(|zone| zone.name() != "UTC")
         {
             zones.push(timing.zone.clone());
         }
         let seasons = |zone: &Zone| {
             [0, HALF_YEAR / 2, HALF_YEAR].map(|later| i64::from(zone.at(context.now + later).offset))
         };
+        // Midnight belongs to the day that it ends, too.
+        let slack = if text.to_ascii_lowercase().contains("midnight") { 60 } else { 0 };
         Some(Self {
             cadence: context.cadence()?.clone(),
             samples,
-            offsets: is_known.then(|| zones.iter().flat_map(seasons).collect()),
+            offsets: is_known.then(|| {
+                zones.iter().flat_map(seasons).flat_map(|offset| [offset, offset - slack]).collect()
+            }),
         })
     }
 

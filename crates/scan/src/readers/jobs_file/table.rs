@@ -170,8 +170,10 @@ fn reword(made: &mut Built, form: &Form) {
     let as_key = |name: &str, value: &str| {
         if value.is_empty() { format!("`{name} = true`") } else { format!("`{name} = \"{value}\"`") }
     };
-    let one_step =
-        made.choices.iter().filter(|choice| choice.form.kind == form.kind && choice.form.raw("as").is_none());
+    let one_step = made
+        .choices
+        .iter()
+        .filter(|choice| choice.form.kind == form.kind && !choice.form.has("as") && !choice.form.has("vars"));
     let ways = one_step.filter_map(|choice| {
         let added: Vec<_> =
             choice.form.values.iter().filter(|setting| !form.values.contains(setting)).collect();

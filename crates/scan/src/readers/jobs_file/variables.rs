@@ -10,7 +10,7 @@ use crate::text::limits::Budget;
 use crate::text::{Traced, Tree};
 
 static USE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\$\$\{|\$\{([^{}]*)\}").expect("the pattern is valid"));
+    LazyLock::new(|| Regex::new(r"\$\$\{|\$\{([^{}]*)\}|\$(\w+)").expect("the pattern is valid"));
 
 pub(super) struct Variables<'a> {
     /// On the command line.
@@ -24,11 +24,22 @@ pub(super) struct Variables<'a> {
 impl Variables<'_> {
     /// A variable that is not set is reported, and leaves a hole.
     pub(super) fn expand(&self, text: &Traced, scan: &mut Scan) -> Traced {
-        if !text.contains("${") {
+        if !text.contains('$') {
             return text.clone();
         }
         text.substitute(&USE, |found| {
             let written = text.slice(found.get_match().range());
+            if let Some(bare) = found.get(2).map(|name| name.as_str()) {
+                if self.own.has(bare) || self.given.iter().any(|(name, _)| name == bare) {
+                    report(
+                        scan,
+                        &written,
+                        format!("`${bare}` would not be filled in"),
+                        Some(format!("write `${{{bare}}}`")),
+                    );
+                }
+                return Some(written);
+            }
             let Some(name) = found.get(1).map(|name| name.as_str().trim()) else {
                 return Some(written.becomes("${"));
             };
