@@ -51,6 +51,16 @@ function __wbg_get_imports() {
             const ret = arg0 === undefined;
             return ret;
         },
+        __wbg___wbindgen_jsval_eq_67eb25cbb781e9ab: function(arg0, arg1) {
+            const ret = arg0 === arg1;
+            return ret;
+        },
+        __wbg___wbindgen_number_get_07fa39051e7de697: function(arg0, arg1) {
+            const obj = arg1;
+            const ret = typeof(obj) === 'number' ? obj : undefined;
+            getDataViewMemory0().setFloat64((arg0 >>> 0) + 8 * 1, isLikeNone(ret) ? 0 : ret, true);
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, !isLikeNone(ret), true);
+        },
         __wbg___wbindgen_string_get_034cf9622094c65b: function(arg0, arg1) {
             const obj = arg1;
             const ret = typeof(obj) === 'string' ? obj : undefined;
@@ -80,6 +90,10 @@ function __wbg_get_imports() {
             const ret = clearTimeout(arg0);
             return ret;
         },
+        __wbg_clipboardData_e237d44e67dff836: function(arg0) {
+            const ret = arg0.clipboardData;
+            return isLikeNone(ret) ? 0 : addToExternrefTable0(ret);
+        },
         __wbg_closest_c904d4a7e4a52a01: function() { return handleError(function (arg0, arg1, arg2) {
             const ret = arg0.closest(getStringFromWasm0(arg1, arg2));
             return isLikeNone(ret) ? 0 : addToExternrefTable0(ret);
@@ -87,6 +101,13 @@ function __wbg_get_imports() {
         __wbg_contains_b35e1c9be050db7c: function(arg0, arg1) {
             const ret = arg0.contains(arg1);
             return ret;
+        },
+        __wbg_data_2960f9b1a04f2b5c: function(arg0, arg1) {
+            const ret = arg1.data;
+            var ptr1 = isLikeNone(ret) ? 0 : passStringToWasm0(ret, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            var len1 = WASM_VECTOR_LEN;
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
         },
         __wbg_documentElement_2bfd186d8e650162: function(arg0) {
             const ret = arg0.documentElement;
@@ -96,6 +117,10 @@ function __wbg_get_imports() {
             const ret = arg0.document;
             return isLikeNone(ret) ? 0 : addToExternrefTable0(ret);
         },
+        __wbg_drawn_3161499a289941c6: function(arg0) {
+            const ret = arg0.drawn;
+            return ret;
+        },
         __wbg_focus_b46ffde1e40b847c: function() { return handleError(function (arg0) {
             arg0.focus();
         }, arguments); },
@@ -103,6 +128,13 @@ function __wbg_get_imports() {
             const ret = arg1.getAttribute(getStringFromWasm0(arg2, arg3));
             var ptr1 = isLikeNone(ret) ? 0 : passStringToWasm0(ret, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
             var len1 = WASM_VECTOR_LEN;
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
+        },
+        __wbg_getData_b9c3884e47272588: function(arg0, arg1, arg2, arg3) {
+            const ret = arg1.getData(getStringFromWasm0(arg2, arg3));
+            const ptr1 = passStringToWasm0(ret, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            const len1 = WASM_VECTOR_LEN;
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
         },
@@ -153,16 +185,6 @@ function __wbg_get_imports() {
             const ret = result;
             return ret;
         },
-        __wbg_instanceof_HtmlInputElement_dc1ca20dc4218497: function(arg0) {
-            let result;
-            try {
-                result = arg0 instanceof HTMLInputElement;
-            } catch (_) {
-                result = false;
-            }
-            const ret = result;
-            return ret;
-        },
         __wbg_instanceof_KeyboardEvent_d81025370be9b6ee: function(arg0) {
             let result;
             try {
@@ -181,6 +203,10 @@ function __wbg_get_imports() {
                 result = false;
             }
             const ret = result;
+            return ret;
+        },
+        __wbg_isConnected_f684743ed1d18c9d: function(arg0) {
+            const ret = arg0.isConnected;
             return ret;
         },
         __wbg_key_9d9bff738537d8ad: function(arg0, arg1) {
@@ -221,8 +247,8 @@ function __wbg_get_imports() {
         __wbg_preventDefault_9d2a2b6573c700e6: function(arg0) {
             arg0.preventDefault();
         },
-        __wbg_pushState_22fe8314bf29117a: function() { return handleError(function (arg0, arg1, arg2, arg3, arg4, arg5) {
-            arg0.pushState(arg1, getStringFromWasm0(arg2, arg3), arg4 === 0 ? undefined : getStringFromWasm0(arg4, arg5));
+        __wbg_pushState_826fa299e3b54a73: function() { return handleError(function (arg0, arg1, arg2, arg3) {
+            arg0.pushState(arg1, getStringFromWasm0(arg2, arg3));
         }, arguments); },
         __wbg_random_e274e7e3428d9f6b: function() {
             const ret = Math.random();
@@ -287,8 +313,14 @@ function __wbg_get_imports() {
         __wbg_set_checked_29a318bb5a87b0eb: function(arg0, arg1) {
             arg0.checked = arg1 !== 0;
         },
+        __wbg_set_drawn_5149fd12ae144032: function(arg0, arg1) {
+            arg0.drawn = arg1;
+        },
         __wbg_set_innerHTML_3a65fc95740c5a73: function(arg0, arg1, arg2) {
             arg0.innerHTML = getStringFromWasm0(arg1, arg2);
+        },
+        __wbg_set_innerHTML_769621036640b251: function(arg0, arg1) {
+            arg0.innerHTML = arg1;
         },
         __wbg_set_once_001fba83ca1eaf69: function(arg0, arg1) {
             arg0.once = arg1 !== 0;
@@ -308,6 +340,10 @@ function __wbg_get_imports() {
         __wbg_set_value_ae4e310e2b00bef8: function(arg0, arg1, arg2) {
             arg0.value = getStringFromWasm0(arg1, arg2);
         },
+        __wbg_state_e91a453a67c907e4: function() { return handleError(function (arg0) {
+            const ret = arg0.state;
+            return ret;
+        }, arguments); },
         __wbg_static_accessor_GLOBAL_47606f218b307e03: function() {
             const ret = typeof global === 'undefined' ? undefined : global;
             return isLikeNone(ret) ? 0 : addToExternrefTable0(ret);
@@ -348,18 +384,18 @@ function __wbg_get_imports() {
             return ret;
         }, arguments); },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref], shim_idx: 22, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
-            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__hfe5fcc528841eb82);
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref], shim_idx: 40, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
+            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h6e221bcdb234f0e9);
             return ret;
         },
         __wbindgen_generic_0000000000000002: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Ref(NamedExternref("Event"))], shim_idx: 29, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
-            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures________invoke__ha716ed55899ce208);
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Ref(NamedExternref("Event"))], shim_idx: 42, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
+            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures________invoke__hb079d27a0bf72537);
             return ret;
         },
         __wbindgen_generic_0000000000000003: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [], shim_idx: 12, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
-            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h59f09f1da561184a);
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [], shim_idx: 22, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
+            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__hec86a258f2cbfdb0);
             return ret;
         },
         __wbindgen_generic_0000000000000004: function(arg0) {
@@ -387,16 +423,16 @@ function __wbg_get_imports() {
     };
 }
 
-function wasm_bindgen__convert__closures_____invoke__h59f09f1da561184a(arg0, arg1) {
-    wasm.wasm_bindgen__convert__closures_____invoke__h59f09f1da561184a(arg0, arg1);
+function wasm_bindgen__convert__closures_____invoke__hec86a258f2cbfdb0(arg0, arg1) {
+    wasm.wasm_bindgen__convert__closures_____invoke__hec86a258f2cbfdb0(arg0, arg1);
 }
 
-function wasm_bindgen__convert__closures_____invoke__hfe5fcc528841eb82(arg0, arg1, arg2) {
-    wasm.wasm_bindgen__convert__closures_____invoke__hfe5fcc528841eb82(arg0, arg1, arg2);
+function wasm_bindgen__convert__closures_____invoke__h6e221bcdb234f0e9(arg0, arg1, arg2) {
+    wasm.wasm_bindgen__convert__closures_____invoke__h6e221bcdb234f0e9(arg0, arg1, arg2);
 }
 
-function wasm_bindgen__convert__closures________invoke__ha716ed55899ce208(arg0, arg1, arg2) {
-    wasm.wasm_bindgen__convert__closures________invoke__ha716ed55899ce208(arg0, arg1, arg2);
+function wasm_bindgen__convert__closures________invoke__hb079d27a0bf72537(arg0, arg1, arg2) {
+    wasm.wasm_bindgen__convert__closures________invoke__hb079d27a0bf72537(arg0, arg1, arg2);
 }
 
 

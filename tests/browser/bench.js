@@ -1,6 +1,6 @@
 // Times the shipped bundle in Chromium, beside `cronstrue` and `croner`.
 
-import { BUDGET_BYTES, firstLoad } from "./first-load.js";
+import { BUDGET_BYTES, firstAnswers, firstLoad } from "./first-load.js";
 import { NOW, startSite } from "./harness.js";
 
 const ORDINARY = [
@@ -126,4 +126,10 @@ console.log(`\nFirst load (bytes after gzip -9; the budget is ${BUDGET_BYTES})`)
 for (const [name, bytes] of [...files, ["total", total]]) {
   console.log(`  ${String(name).padEnd(28)}${String(bytes).padStart(8)}`);
 }
+await page.close();
+const answers = await firstAnswers(
+  site,
+  files.map(([name]) => name),
+);
+console.log(`\nFirst answer on Fast 4G, with an empty cache (ms): ${answers.map(Math.round).join(", ")}`);
 await site.stop();

@@ -18,8 +18,9 @@ const SUB_PATH = "/tools/cronvoy";
  * @typedef {import("playwright-core").BrowserContextOptions} Options
  */
 
-export async function startSite() {
-  const files = sirv(ROOT, { dev: true });
+/** @param {string} folder A file that has a `.gz` twin in it is sent compressed. */
+export async function serve(folder = ROOT) {
+  const files = sirv(folder, { dev: true, gzip: true });
   const server = createServer((request, response) => {
     if (request.url?.startsWith(`${SUB_PATH}/`)) {
       request.url = request.url.slice(SUB_PATH.length);
@@ -30,7 +31,11 @@ export async function startSite() {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
-  const url = `http://127.0.0.1:${port}${SUB_PATH}/`;
+  return { server, url: `http://127.0.0.1:${port}${SUB_PATH}/` };
+}
+
+export async function startSite() {
+  const { server, url } = await serve();
   const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
     args: ["--disable-quic"],

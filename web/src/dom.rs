@@ -1,11 +1,9 @@
 //! The few things that the page does to its document.
 
-use std::cell::RefCell;
-
 use gloo::utils::document;
 use maud::Markup;
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, HtmlElement, HtmlInputElement};
+use web_sys::{Element, Event, HtmlElement, HtmlInputElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 #[wasm_bindgen]
 extern "C" {
@@ -19,14 +17,32 @@ extern "C" {
     #[wasm_bindgen(method, setter)]
     pub fn set_value(this: &Control, value: &str);
 
+    /// The markup that a region shows. Kept on the element, it goes when the element does.
+    #[wasm_bindgen(method, getter)]
+    fn drawn(this: &Control) -> JsValue;
+
+    #[wasm_bindgen(method, setter)]
+    fn set_drawn(this: &Control, markup: &JsValue);
+
+    #[wasm_bindgen(method, setter, js_name = innerHTML)]
+    fn set_markup(this: &Control, markup: &JsValue);
+
+    /// A `paste` or a `beforeinput`.
+    type Insertion;
+    type Transfer;
+
+    #[wasm_bindgen(method, getter)]
+    fn data(this: &Insertion) -> Option<String>;
+
+    #[wasm_bindgen(method, getter, js_name = clipboardData)]
+    fn clipboard_data(this: &Insertion) -> Option<Transfer>;
+
+    #[wasm_bindgen(method, js_name = getData)]
+    fn get_data(this: &Transfer, format: &str) -> String;
+
     /// Throws where there is no clipboard, as on a page served over plain HTTP.
     #[wasm_bindgen(catch, js_namespace = ["navigator", "clipboard"], js_name = writeText)]
     pub fn write_to_clipboard(text: &str) -> Result<js_sys::Promise, JsValue>;
-}
-
-thread_local! {
-    /// The markup that each region shows.
-    static DRAWN: RefCell<Vec<(String, String)>> = const { RefCell::new(Vec::new()) };
 }
 
 pub fn find(id: &str) -> Option<HtmlElement> {
@@ -46,28 +62,38 @@ pub fn input(id: &str) -> HtmlInputElement {
     element(id).unchecked_into()
 }
 
-/// Fills a region of `index.html`. One that has not changed is left alone, and keeps its focus and selection.
-pub fn draw(id: &str, markup: Markup) {
-    let html = markup.into_string();
-    let is_new = DRAWN.with_borrow_mut(|drawn| match drawn.iter_mut().find(|(region, _)| region == id) {
-        Some((_, old)) if *old == html => false,
-        Some((_, old)) => {
-            old.clone_from(&html);
-            true
-        }
-        None => {
-            drawn.push((id.into(), html.clone()));
-            true
-        }
-    });
+/// Fills a region, and says whether it has changed. One that has not keeps its focus and selection.
+pub fn draw(id: &str, markup: Markup) -> bool {
+    let (region, html) = (control(id), JsValue::from(markup.into_string()));
+    let is_new = region.drawn() != html;
     if is_new {
-        element(id).set_inner_html(&html);
+        region.set_drawn(&html);
+        region.set_markup(&html);
     }
+    is_new
 }
 
-/// Sets an attribute, or removes it for `None`.
+/// Fills a region that the visitor may have changed.
+pub fn replace(id: &str, markup: Markup) {
+    element(id).set_inner_html(&markup.into_string());
+}
+
+pub fn inserted_text(event: &Event) -> Option<String> {
+    let event: &Insertion = event.unchecked_ref();
+    event.clipboard_data().map(|pasted| pasted.get_data("text/plain")).or_else(|| event.data())
+}
+
+/// Scrolls no further than it takes.
+pub fn reveal(element: &Element) {
+    let nearest = ScrollIntoViewOptions::new();
+    nearest.set_block(ScrollLogicalPosition::Nearest);
+    element.scroll_into_view_with_scroll_into_view_options(&nearest);
+}
+
+/// Sets an attribute, or removes it for `None`. Setting one again would have styles worked out again.
 pub fn set(element: &Element, name: &str, value: Option<&str>) {
     match value {
+        _ if element.get_attribute(name).as_deref() == value => Ok(()),
         Some(value) => element.set_attribute(name, value),
         None => element.remove_attribute(name),
     }
@@ -84,7 +110,7 @@ pub fn set_style(id: &str, property: &str, value: &str) {
 }
 
 pub fn focus(id: &str) {
-    element(id).focus().unwrap_throw();
+    find(id).and_then(|element| element.focus().ok());
 }
 
 pub fn has_focus(id: &str) -> bool {

@@ -1,10 +1,8 @@
 //! What has been typed into the command forms. It lives in memory only, never in the link or in storage.
 
 use cronvoy_core::builder::flags::{Flag, Input, Prominence};
-use cronvoy_core::builder::{Builder, Form};
+use cronvoy_core::builder::{Builder, Form, PLACEHOLDERS, list_items};
 use cronvoy_core::job::Field;
-
-use crate::link::Link;
 
 /// The CLI takes the name without a flag, but in a form it is one more field.
 pub static NAME: Flag = Flag {
@@ -19,22 +17,26 @@ pub static NAME: Flag = Flag {
     takes_variables: true,
 };
 
+/// Between the names and values of a field that has rows. No one can type it.
+const CELL: &str = "\0";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Output {
     Command,
     Terraform,
+    JobsFile,
     Upsert,
 }
 
 impl Output {
-    pub const ALL: [Self; 3] = [Self::Command, Self::Terraform, Self::Upsert];
+    pub const ALL: [Self; 4] = [Self::Command, Self::Terraform, Self::JobsFile, Self::Upsert];
 
     pub fn id(self) -> &'static str {
-        ["command", "terraform", "upsert"][self as usize]
+        ["command", "terraform", "jobs", "upsert"][self as usize]
     }
 
     pub fn title(self) -> &'static str {
-        ["Command", "Terraform", "Create or update"][self as usize]
+        ["Command", "Terraform", "Jobs file", "Create or update"][self as usize]
     }
 
     pub fn suits(self, kind: Builder) -> bool {
@@ -42,18 +44,30 @@ impl Output {
     }
 }
 
+/// A setting, and the one form that a value is for, unless it is for every form that has the setting.
+type Key = ([&'static str; 3], Option<Builder>);
+
+/// A value follows the visitor from form to form, unless the flag means something else there, as
+/// `location` does: a Scheduler region in one, the place of the data in another.
+fn setting(flag: &Flag) -> [&'static str; 3] {
+    if flag.field == Field::Project { ["project"; 3] } else { [flag.name, flag.label, flag.example] }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Forms {
     pub kind: Builder,
     pub output: Output,
     /// A switch that is on holds any text.
-    typed: Vec<(&'static Flag, String)>,
+    typed: Vec<(Key, String)>,
+}
+
+impl Default for Forms {
+    fn default() -> Self {
+        Self { kind: Builder::Http, output: Output::Command, typed: Vec::new() }
+    }
 }
 
 impl Forms {
-    pub fn new() -> Self {
-        Self { kind: Builder::Http, output: Output::Command, typed: Vec::new() }
-    }
-
     pub fn choose(&mut self, kind: Builder) {
         self.kind = kind;
         if !self.output.suits(kind) {
@@ -61,100 +75,151 @@ impl Forms {
         }
     }
 
-    /// The form's fields. The schedule and the zone are typed at the top of the page.
-    pub fn flags(&self) -> Vec<&'static Flag> {
+    /// The form's fields. What bears on the schedule is chosen at the top of the page.
+    pub fn flags(&self) -> impl Iterator<Item = &'static Flag> + use<> {
         let is_shown = |flag: &&Flag| {
             flag.input != Input::File
                 && flag.prominence != Prominence::Hidden
-                && !matches!(flag.name, "schedule" | "time-zone")
+                && !matches!(flag.field, Field::Schedule | Field::TimeZone)
         };
-        [&NAME].into_iter().chain(self.kind.settings().filter(is_shown)).collect()
+        [&NAME].into_iter().chain(self.kind.settings().filter(is_shown))
     }
 
     pub fn flag(&self, name: &str) -> Option<&'static Flag> {
-        self.flags().into_iter().find(|flag| flag.name == name)
+        self.flags().find(|flag| flag.name == name)
     }
 
     /// Where to show a finding: at the first of the field's flags that has a value.
     pub fn flag_for(&self, field: Field) -> Option<&'static Flag> {
-        let mut flags = self.flags();
-        flags.retain(|flag| flag.field == field && !matches!(field, Field::Schedule | Field::Target));
-        flags.iter().find(|flag| !self.value(flag).is_empty()).or(flags.first()).copied()
+        let flags = || self.flags().filter(|flag| flag.field == field && field != Field::Target);
+        flags().find(|flag| !self.value(flag).is_empty()).or_else(|| flags().next())
     }
 
-    pub fn set(&mut self, flag: &'static Flag, value: String) {
-        self.typed.retain(|(other, _)| !is_same_setting(flag, other));
-        if !value.is_empty() || self.starts_with_example(flag) {
-            self.typed.push((flag, value));
-        }
+    fn get(&self, key: Key) -> Option<&str> {
+        self.typed.iter().find(|(other, _)| *other == key).map(|(_, value)| value.as_str())
+    }
+
+    fn put(&mut self, key: Key, value: Option<&str>) {
+        self.typed.retain(|(other, _)| *other != key);
+        self.typed.extend(value.map(|value| (key, value.into())));
+    }
+
+    fn key(&self, flag: &Flag) -> Key {
+        let own = (setting(flag), Some(self.kind));
+        if self.get(own).is_some() { own } else { (setting(flag), None) }
     }
 
     pub fn value(&self, flag: &Flag) -> &str {
-        self.typed_value(flag).unwrap_or(if self.starts_with_example(flag) { flag.example } else { "" })
+        self.get(self.key(flag)).unwrap_or_default()
     }
 
-    /// Whether the field still holds the example that it started with.
-    pub fn holds_example(&self, flag: &Flag) -> bool {
-        self.starts_with_example(flag) && self.typed_value(flag).is_none()
+    pub fn set(&mut self, flag: &Flag, value: &str) {
+        self.put(self.key(flag), Some(value));
     }
 
-    fn typed_value(&self, flag: &Flag) -> Option<&str> {
-        self.typed.iter().find(|(other, _)| is_same_setting(flag, other)).map(|(_, value)| value.as_str())
+    /// Names and values. There is always a row to type in.
+    pub fn rows(&self, flag: &Flag) -> Vec<[&str; 2]> {
+        let cells: Vec<&str> = self.value(flag).split(CELL).collect();
+        cells.chunks(2).map(|row| [row[0], row.get(1).copied().unwrap_or_default()]).collect()
     }
 
-    /// No command can be printed without these.
-    fn starts_with_example(&self, flag: &Flag) -> bool {
-        flag.prominence == Prominence::Required
-            || matches!(
-                (self.kind, flag.name),
-                (Builder::PubSub, "message-body") | (Builder::Query | Builder::SchedulerQuery, "sql")
-            )
+    pub fn edit_rows(&mut self, flag: &Flag, edit: impl FnOnce(&mut Vec<[String; 2]>)) {
+        let mut rows = self.rows(flag).into_iter().map(|row| row.map(String::from)).collect();
+        edit(&mut rows);
+        let cells = rows.concat().join(CELL);
+        self.set(flag, if cells == CELL { "" } else { &cells });
     }
 
-    /// What the CLI would make of the same input.
-    pub fn form(&self, link: &Link) -> Form {
-        let mut form = Form::new(self.kind, self.value(&NAME));
-        form.values.push(("schedule", link.schedule.as_str().into()));
-        if !link.zone.is_empty() {
-            form.values.push(("time-zone", link.zone.as_str().into()));
-        }
-        for flag in &self.flags()[1..] {
-            let mut add = |value: &str| form.values.push((flag.name, value.into()));
-            match (flag.input, self.value(flag)) {
-                (_, "") => {}
-                (Input::Switch, _) => add(""),
-                (Input::Choice(_), choice) => add(&choice.to_ascii_lowercase()),
-                (Input::Repeated, text) => text.lines().filter(|line| !line.trim().is_empty()).for_each(add),
-                (_, text) => add(text),
+    pub fn is_by_hand(&self) -> bool {
+        self.flag_for(Field::ManualOnly).is_some_and(|flag| !self.value(flag).is_empty())
+    }
+
+    /// Whether the field is empty though no command can do without it, so that its example stands in.
+    pub fn lends_example(&self, flag: &Flag) -> bool {
+        let is_needed = match (self.kind, flag.name) {
+            (Builder::PubSub, "message-body") => {
+                self.flag("attributes").is_some_and(|other| self.values(other).is_empty())
             }
-        }
-        match self.output {
-            Output::Command => form,
-            Output::Terraform => form.with("as", "terraform"),
-            Output::Upsert => form.with("upsert", ""),
+            _ => flag.prominence == Prominence::Required || flag.field == Field::Sql,
+        };
+        is_needed && self.value(flag).is_empty()
+    }
+
+    /// What the command line would give a flag, once for each use.
+    fn values(&self, flag: &Flag) -> Vec<String> {
+        match (flag.input, self.value(flag)) {
+            _ if self.lends_example(flag) => vec![flag.example.into()],
+            (_, "") => Vec::new(),
+            (Input::Switch, _) => vec![String::new()],
+            (Input::Repeated, _) => {
+                let rows = self.rows(flag).into_iter().filter(|row| !row.concat().trim().is_empty());
+                // With its own separator, gcloud's list keeps a comma in a value.
+                rows.map(|[name, value]| format!("^{CELL}^{name}={value}")).collect()
+            }
+            (_, text) => vec![text.into()],
         }
     }
 
-    /// Fills the fields from a form that the core proposes.
-    pub fn adopt(&mut self, form: &Form) {
+    /// Without its schedule.
+    pub fn form(&self) -> Form {
+        let mut form = Form::new(self.kind, self.values(&NAME).concat());
+        for flag in self.flags().skip(1) {
+            form.values.extend(self.values(flag).into_iter().map(|value| (flag.name, value.into())));
+        }
+        form
+    }
+
+    /// Has every field say what a pasted command says.
+    pub fn fill(&mut self, form: &Form) {
         self.choose(form.kind);
+        self.flags().for_each(|flag| self.set(flag, &as_typed(form, flag)));
+    }
+
+    /// Takes what a form of the core's changes, for that one kind of job: the other forms keep what was typed.
+    pub fn adopt(&mut self, proposed: &Form) {
+        let is_other_kind = proposed.kind != self.kind;
+        self.choose(proposed.kind);
+        let present = self.form();
         for flag in self.flags() {
-            let value = match (flag.input, form.raw(flag.name)) {
-                _ if flag.name == NAME.name => form.name.shown(),
-                (Input::Switch, Some(_)) => "on",
-                (_, value) => value.unwrap_or_default(),
-            };
-            if value != self.value(flag) {
-                self.set(flag, value.into());
+            let value = as_typed(proposed, flag);
+            // The core does not know this form's own settings. It leaves them out, or guesses.
+            let is_unknown =
+                value.is_empty() || flag.field == Field::Location || PLACEHOLDERS.contains(&value.as_str());
+            if value != as_typed(&present, flag) && !(is_other_kind && is_unknown) {
+                self.put((setting(flag), Some(self.kind)), Some(&value));
             }
+        }
+    }
+
+    pub fn has_values_of(&self, other: &Self) -> bool {
+        self.typed == other.typed
+    }
+
+    /// Makes the change that leads from one state to another, except to what has been typed over since.
+    pub fn follow(&mut self, from: &Self, to: &Self) {
+        for (key, _) in from.typed.iter().chain(&to.typed) {
+            if self.get(*key) == from.get(*key) {
+                self.put(*key, to.get(*key));
+            }
+        }
+        if (from.kind, from.output) != (to.kind, to.output) {
+            (self.kind, self.output) = (to.kind, to.output);
         }
     }
 }
 
-/// A value follows the visitor from form to form, unless the flag means something else there, as
-/// `location` does: a Scheduler region in one, the place of the data in another.
-fn is_same_setting(one: &Flag, other: &Flag) -> bool {
-    (one.name, one.label, one.example) == (other.name, other.label, other.example)
+fn as_typed(form: &Form, flag: &Flag) -> String {
+    let mut values =
+        form.values.iter().filter(|(name, _)| *name == flag.name).map(|(_, value)| value.shown());
+    match flag.input {
+        _ if flag.name == NAME.name => form.name.shown().into(),
+        Input::Switch => values.next().map_or("", |_| "on").into(),
+        Input::Repeated => {
+            let pairs = values.flat_map(list_items).map(|pair| pair.split_once('=').unwrap_or(("", pair)));
+            pairs.flat_map(|(name, value)| [name, value]).collect::<Vec<_>>().join(CELL)
+        }
+        _ => values.next_back().unwrap_or_default().into(),
+    }
 }
 
 #[cfg(test)]
@@ -165,21 +230,13 @@ mod tests {
 
     #[wasm_bindgen_test(unsupported = test)]
     fn values_follow_the_visitor_only_where_they_mean_the_same() {
-        let mut forms = Forms::new();
-        let location = |forms: &Forms| forms.value(forms.flag("location").unwrap()).to_owned();
-        forms.set(forms.flag("location").unwrap(), "europe-west1".into());
+        let mut forms = Forms::default();
+        let value = |forms: &Forms, field| forms.value(forms.flag_for(field).unwrap()).to_owned();
+        forms.set(forms.flag("location").unwrap(), "europe-west1");
+        forms.set(forms.flag("project").unwrap(), "acme");
         forms.choose(Builder::Query);
-        assert_eq!(location(&forms), "");
+        assert_eq!([Field::Location, Field::Project].map(|field| value(&forms, field)), ["", "acme"]);
         forms.choose(Builder::PubSub);
-        assert_eq!(location(&forms), "europe-west1");
-    }
-
-    #[wasm_bindgen_test(unsupported = test)]
-    fn each_line_of_a_repeated_field_is_one_value() {
-        let mut forms = Forms::new();
-        forms.set(forms.flag("headers").unwrap(), "A=1\n\n B=2\n".into());
-        let form = forms.form(&Link::default());
-        let headers: Vec<_> = form.values.iter().filter(|(name, _)| *name == "headers").collect();
-        assert_eq!(headers, [&("headers", "A=1".into()), &("headers", " B=2".into())]);
+        assert_eq!(value(&forms, Field::Location), "europe-west1");
     }
 }

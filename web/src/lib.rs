@@ -1,12 +1,16 @@
 //! The cronvoy page. The core decides everything; this crate reads the inputs and draws its reports.
 
-mod address;
+mod answer;
 mod app;
+mod clipboard;
+mod command;
 mod dom;
 mod events;
 mod examples;
 mod forms;
+mod history;
 mod link;
+mod state;
 mod view;
 mod year;
 mod zone_picker;

@@ -13,6 +13,11 @@ pub fn day_number(run: Run) -> i32 {
     run.wall().div_euclid(DAY) as i32
 }
 
+/// A date input reports years such as 0002 while 2027 is being typed.
+pub fn is_in_reach(day: &NaiveDate) -> bool {
+    (1970..=2200).contains(&day.year())
+}
+
 /// This month and the eleven after it, with the runs after `now`.
 pub fn months(timing: Timing<'_>, now: i64) -> Vec<Month> {
     let today = NaiveDate::from_epoch_days(day_number(timing.zone.at(now)));

@@ -3,7 +3,6 @@
 use cronvoy_core::schedule::zone::names;
 use cronvoy_core::schedule::{Zone, words};
 use maud::html;
-use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use crate::dom;
 
@@ -27,12 +26,14 @@ impl ZonePicker {
                 }
             }
         };
-        dom::element("zones").set_inner_html(&options.into_string());
+        dom::replace("zones", options);
         self.show((!query.trim().is_empty() && self.is_open()).then_some(0));
+        dom::toggle("no-zones", "hidden", self.is_open());
     }
 
     pub fn close(&mut self) {
         self.matches.clear();
+        dom::toggle("no-zones", "hidden", true);
         self.show(None);
     }
 
@@ -63,10 +64,20 @@ impl ZonePicker {
         dom::set(&input, "aria-activedescendant", new.as_ref().map(|new| new.id()).as_deref());
         if let Some(new) = new {
             dom::set(&new, "aria-selected", Some("true"));
-            let nearest = ScrollIntoViewOptions::new();
-            nearest.set_block(ScrollLogicalPosition::Nearest);
-            new.scroll_into_view_with_scroll_into_view_options(&nearest);
+            dom::reveal(&new);
         }
+    }
+}
+
+/// The one zone that a name or a place stands for. Words after it, as in `Berlin, Germany`, must not name another.
+pub fn meant_by(text: &str) -> Option<&'static str> {
+    let text = text.trim();
+    let exact = Zone::get(text).filter(|_| text.contains('/') || text.eq_ignore_ascii_case("utc"));
+    let mut meanings = text.split(',').map(names::meanings);
+    match (exact, &meanings.next()?[..]) {
+        (Some(zone), _) => Some(zone.name()),
+        (None, [only]) if meanings.all(|others| others.is_empty() || others.contains(only)) => Some(only),
+        _ => None,
     }
 }
 
@@ -93,7 +104,7 @@ fn search(query: &str, own_zone: Option<&'static str>) -> Vec<&'static str> {
         add(&|name, _| names::aliases(name).next().is_some());
         return found;
     }
-    let meant = names::meanings(query);
+    let meant = names::meanings(query.split(',').next().unwrap_or_default());
     add(&|_, lower| lower == wanted);
     // The sign of `Etc/GMT+9` is reversed, so its letters are no match for the offset `GMT+9`.
     if names::as_offset(query.trim()).is_some() {
@@ -130,5 +141,19 @@ mod tests {
             assert_eq!(search(query, Some("Asia/Seoul"))[0], zone, "{query}");
         }
         assert!(search("😀 nowhere", None).is_empty());
+    }
+
+    #[wasm_bindgen_test(unsupported = test)]
+    fn takes_a_place_for_a_zone_only_if_it_has_one_meaning() {
+        let table = [
+            ("berlin, germany", Some("Europe/Berlin")),
+            (" europe/paris", Some("Europe/Paris")),
+            ("CST", None),
+            ("Portland", None),
+            ("Europe/Berln", None),
+        ];
+        for (text, zone) in table {
+            assert_eq!(meant_by(text), zone, "{text}");
+        }
     }
 }

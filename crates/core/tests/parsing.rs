@@ -154,7 +154,7 @@ fn errors_underline_the_fault_and_name_the_cause() {
         ("*/* 24 * * *", "*", "a number after `/`"),
         ("0 9 * *", "0 9 * *", "found 4 fields"),
         ("--schedule='0 9 * * *' --time-zone=UTC", "--time-zone=UTC", "nothing after"),
-        ("0 0 9 * * *", "0 0 9 * * *", "--from quartz"),
+        ("0 0 9 * * *", "0 0 9 * * *", "write `0 9 * * *` or `0 0 9 * *`"),
         ("0 30 9 * * 1", "0 30 9 * * 1", "Sunday is 1 in Quartz"),
         ("@reboot", "@reboot", "machine starts"),
         ("every 0 minutes", "0 minutes", "cannot be 0"),

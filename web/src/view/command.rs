@@ -1,27 +1,35 @@
 //! The command, and what to know before running it.
 
+use cronvoy_core::builder::Summary;
 use cronvoy_core::builder::flags::Flag;
-use cronvoy_core::builder::{Built, Summary};
-use cronvoy_core::rules::Finding;
 use maud::{Markup, html};
 
-use super::{copyable, findings, form, prose, report, timeline};
-use crate::forms::Forms;
+use super::{copyable, findings, fix_button, form, message, report, timeline};
+use crate::answer::Answer;
+use crate::command::Command;
+use crate::forms::{Forms, Output};
+use crate::state::State;
 
-pub fn text(built: &Built, forms: &Forms) -> Markup {
-    let mut at_fault: Vec<&Flag> = Vec::new();
-    for finding in built.findings.iter().filter(|finding| finding.is_error()) {
-        at_fault.extend(
-            forms.flag_for(finding.field).filter(|flag| at_fault.iter().all(|seen| seen.name != flag.name)),
-        );
-    }
+pub fn examples_left(command: &Command, forms: &Forms) -> Markup {
+    let left: Vec<&Flag> =
+        forms.flags().filter(|flag| command.built.text.is_some() && forms.lends_example(flag)).collect();
+    html! { @if !left.is_empty() { "Still example values: " (links(&left)) } }
+}
+
+pub fn text(command: &Command, answer: &Answer) -> Markup {
+    let errors = command.findings.iter().filter(|(_, finding, _)| finding.is_error());
+    let mut at_fault: Vec<&Flag> = errors.filter_map(|(flag, ..)| *flag).collect();
+    at_fault.dedup_by_key(|flag| flag.name);
     html! {
-        @if let Some(text) = &built.text {
+        @if let Some(text) = &command.built.text {
             pre { code #command-text { (text) } }
         } @else {
             p.blocked {
                 "No command yet. "
-                @if at_fault.is_empty() { "The reason is below." } @else { "Check " (links(&at_fault)) "." }
+                @if command.awaits_schedule && !answer.ways.is_empty() { "Choose how to run the schedule." }
+                @else if command.awaits_schedule { "Check " button.link data-action="go-to" data-value="schedule" { "the schedule" } "." }
+                @else if at_fault.is_empty() { "The reason is below." }
+                @else { "Check " (links(&at_fault)) "." }
             }
         }
     }
@@ -31,33 +39,32 @@ fn links(flags: &[&Flag]) -> Markup {
     html! { @for (index, flag) in flags.iter().enumerate() { @if index > 0 { ", " } (form::link_to(flag)) } }
 }
 
-/// Of the findings that belong to no field, those in `shown_above` are repeated only if they stop the command.
-pub fn summary(built: &Built, forms: &Forms, shown_above: &[Finding]) -> Markup {
-    let mut examples = forms.flags();
-    examples.retain(|flag| built.text.is_some() && forms.holds_example(flag));
+pub fn summary(command: &Command, answer: &Answer, state: &State) -> Markup {
+    let is_stuck = command.built.text.is_none() && command.choices.is_empty();
     html! {
-        @if !examples.is_empty() { p.examples-left { "Still example values: " (links(&examples)) } }
-        @for finding in &built.findings {
-            @if forms.flag_for(finding.field).is_none() && (finding.is_error() || !shown_above.contains(finding)) {
-                (findings::in_form(finding, forms))
-            }
+        (findings::notices(state))
+        @for (_, finding, fix) in command.findings.iter().filter(|(flag, ..)| flag.is_none()) {
+            (findings::card(finding, fix.as_slice(), &state.forms))
         }
-        @if !built.choices.is_empty() { h3 { "These would work" } }
-        @for choice in &built.choices {
-            div.finding.tip {
-                p { (prose(&choice.description)) }
-                button.fix data-action="choice" data-value=(choice.description) { "Use this" }
-            }
+        @if !command.choices.is_empty() {
+            h3 { "This would work" }
+            div.choices { @for choice in &command.choices { (fix_button(choice)) } }
         }
-        @if let Some(guard) = &built.guard { h3 { "The guard" } div.guard { (copyable(guard)) } }
-        @if let Some(summary) = &built.summary { (facts(summary)) }
+        @if is_stuck && !answer.ways.is_empty() { (super::answer::ways(answer, state, "command-way")) }
+        @if state.forms.output == Output::JobsFile && command.built.text.is_some() {
+            p.aside { "Add this to a file named " code { "jobs.cronvoy.toml" } ", from which the command-line tool deploys a team's jobs." }
+        }
+        @if let Some(guard) = &command.built.guard { h3 { "The guard" } div.guard { (copyable("command-guard", guard)) } }
+        @if let Some(summary) = &command.built.summary { (facts(summary, state.forms.output)) }
     }
 }
 
-fn facts(summary: &Summary) -> Markup {
+fn facts(summary: &Summary, output: Output) -> Markup {
+    let applies =
+        |remark: &&String| output != Output::JobsFile || *remark != cronvoy_core::builder::TWICE_MAKES_TWO;
     html! {
         h3 { "It will run" }
-        p { (summary.sentence) " (" (summary.time_zone) ")" }
+        p #will-run { (summary.sentence) " (" (summary.time_zone) ")" }
         @if !summary.tables.is_empty() {
             ul.lines {
                 @for (listed, table) in summary.runs.iter().zip(&summary.tables) {
@@ -68,8 +75,9 @@ fn facts(summary: &Summary) -> Markup {
         @if let Some(retries) = &summary.retries { h3 { "Retries" } (timeline::draw(retries)) }
         @if !summary.remarks.is_empty() {
             h3 { "Good to know" }
-            ul.lines { @for remark in &summary.remarks { li { (prose(remark)) } } }
+            ul.lines { @for remark in summary.remarks.iter().filter(applies) { li { (message(remark)) } } }
         }
-        @if let Some(command) = &summary.try_once { h3 { "Try it once" } (copyable(command)) }
+        @if let Some(command) = &summary.grant { h3 { "Give access" } (copyable("grant", command)) }
+        @if let Some(command) = &summary.try_once { h3 { "Try it once" } (copyable("try", command)) }
     }
 }

@@ -3,13 +3,14 @@
 use cronvoy_core::job::Field;
 use cronvoy_core::rules::Finding;
 use cronvoy_core::rules::explain::Explanation;
-use cronvoy_core::schedule::convert::{Fidelity, To};
+use cronvoy_core::schedule::convert::Fidelity;
 use cronvoy_core::schedule::parse::{CronField, MAX_LENGTH};
 use cronvoy_core::schedule::words::capitalized;
 use cronvoy_core::schedule::{Span, parse, words};
 use maud::{Markup, html};
 
 use super::report::wait;
+use crate::answer::Answer;
 
 pub fn headline(report: &Explanation) -> Markup {
     let Some(sentence) = &report.sentence else {
@@ -52,14 +53,15 @@ pub fn upcoming(report: &Explanation, now: i64) -> Markup {
 }
 
 /// The input's text again, drawn behind it to carry the underlines and the field's highlight.
-pub fn mirror(report: &Explanation, fields: &[Span]) -> Markup {
-    let text = if report.schedule.len() > MAX_LENGTH { "" } else { report.schedule.as_str() };
+pub fn mirror(text: &str, answer: &Answer, fields: &[Span]) -> Markup {
+    let text = if text.len() > MAX_LENGTH { "" } else { text };
     let is_underlined = |finding: &&Finding| {
         finding.field == Field::Schedule && matches!(finding.severity.id(), "error" | "warning")
     };
-    let underlines: Vec<(Span, &str)> = report
+    let underlines: Vec<(Span, &str)> = answer
         .findings
         .iter()
+        .map(|(finding, _)| finding)
         .filter(is_underlined)
         .map(|finding| (finding.span.clone().unwrap_or(0..text.len()), finding.severity.id()))
         .collect();
@@ -92,9 +94,9 @@ pub fn field_at(fields: &[Span], caret: usize) -> Option<CronField> {
     CronField::ALL.get(index).copied().filter(|_| caret >= fields[0].start)
 }
 
-/// A schedule in words shows the fields of its exact equal in cron, if it has one.
-pub fn field_buttons(report: &Explanation, fields: &[Span]) -> Markup {
-    let equal = if fields.is_empty() { as_cron(report) } else { None };
+/// A schedule in words shows the fields of its answer, if that is cron with the same runs.
+pub fn field_buttons(report: &Explanation, answer: &Answer, fields: &[Span]) -> Markup {
+    let equal = if fields.is_empty() { as_cron(answer) } else { None };
     let (text, spans) =
         equal.map_or((report.schedule.as_str(), fields.to_vec()), |line| (line, parse::cron_fields(line)));
     html! {
@@ -108,15 +110,15 @@ pub fn field_buttons(report: &Explanation, fields: &[Span]) -> Markup {
     }
 }
 
-fn as_cron(report: &Explanation) -> Option<&str> {
-    let conversion = report.conversions.iter().find(|other| other.to == To::Cron)?.conversion.as_ref()?;
-    match &conversion.lines[..] {
-        [line] if conversion.fidelity == Fidelity::Exact => Some(line),
-        _ => None,
-    }
+fn as_cron(answer: &Answer) -> Option<&str> {
+    answer
+        .delivery
+        .as_ref()
+        .filter(|delivery| delivery.fidelity == Fidelity::Exact && delivery.guard.is_none())?;
+    Some(answer.line()?.schedule.as_str()).filter(|line| parse::cron_fields(line).len() == 5)
 }
 
-pub fn hint(field: Option<CronField>, report: &Explanation) -> Markup {
+pub fn hint(field: Option<CronField>, report: &Explanation, answer: &Answer) -> Markup {
     use parse::Format::{Cron, EventBridge, Quartz};
     const SYMBOLS: [(&str, &str); 4] = [("*", "any"), (",", "list"), ("-", "range"), ("/", "step")];
     html! {
@@ -128,10 +130,10 @@ pub fn hint(field: Option<CronField>, report: &Explanation) -> Markup {
                 span { (capitalized(field.title())) ": " b { (field.allowed()) } }
                 @for (symbol, meaning) in SYMBOLS { " " span.symbol { code { (symbol) } " " (meaning) } }
             }
-            (None, Some(Cron) | None) => "Type cron, Google's format or plain English",
+            (None, Some(Cron) | None) => "Type cron or plain English, or paste a command",
             (None, Some(format)) => {
                 "Read as " (format.title())
-                @if format.is_words() && as_cron(report).is_some() { "; above, the same in cron" }
+                @if format.is_words() && as_cron(answer).is_some() { "; above, the same in cron" }
             }
         }
     }

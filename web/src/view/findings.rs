@@ -1,125 +1,98 @@
-//! Errors, warnings and notes, each with its one-click fix.
+//! Errors, warnings and notes, each with its buttons.
 
-use cronvoy_core::job::Field;
-use cronvoy_core::rules::explain::{Explanation, Status, Verdict};
-use cronvoy_core::rules::{Finding, Remedy};
-use cronvoy_core::schedule::words;
+use cronvoy_core::builder::flags::Flag;
+use cronvoy_core::rules::explain::Explanation;
+use cronvoy_core::rules::{Finding, Remedy, Rule};
 use cronvoy_core::schedule::words::capitalized;
 use maud::{Markup, html};
 
-use super::{form, prose};
+use super::{fix_button, form, message, prose};
+use crate::answer::{Answer, Offer};
 use crate::forms::{Forms, Output};
-
-/// The line to use, for text that is no mistake and that the service does not take as it is.
-fn translation(report: &Explanation) -> Option<&Verdict> {
-    let is_mistake = report.findings.iter().any(|finding| finding.rule.is_about_spelling());
-    report
-        .answer
-        .as_ref()
-        .filter(|answer| !is_mistake && !matches!(answer.status, Status::Accepted | Status::Undocumented))
-}
+use crate::state::State;
 
 /// What a screen reader says after the sentence.
-pub fn spoken(report: &Explanation) -> impl Iterator<Item = String> {
-    let line = translation(report).filter(|answer| answer.status == Status::Rewrite);
-    let line = line.map(|answer| format!("For the service, write {}", words::join(&answer.write, "and")));
-    line.into_iter().chain(report.findings.iter().map(spoken_finding))
+pub fn spoken(answer: &Answer, state: &State) -> Vec<String> {
+    let findings = answer.findings.iter().map(|(finding, _)| spoken_finding(finding));
+    let outcome = match answer.line() {
+        Some(line) => {
+            Some(format!("To paste: {}", line.schedule)).filter(|_| line.schedule != state.link().schedule)
+        }
+        None => answer
+            .obstacle
+            .as_ref()
+            .filter(|_| answer.delivery.is_none())
+            .map(|_| "No single line has these runs".into()),
+    };
+    findings
+        .chain(state.request.notices.iter().map(|notice| notice.replace('`', "")))
+        .chain(outcome)
+        .collect()
 }
 
 pub fn spoken_finding(finding: &Finding) -> String {
     format!("{}: {}", capitalized(finding.severity.id()), finding.message.replace('`', ""))
 }
 
-fn tip(answer: &Verdict, report: &Explanation) -> Markup {
-    let (service, lines) = (answer.service, words::join(answer.write.iter().map(words::quoted), "and"));
-    let remark = answer.remark.as_deref().map(prose);
-    match (answer.status, &answer.lines[..]) {
-        (Status::Rewrite, [line]) => {
-            let is_zoned = report.time_zone.is_some_and(|zone| zone != "UTC" || line.time_zone != zone);
-            let button = html! {
-                button.fix data-action="schedule" data-value=(line.schedule) data-zone=[is_zoned.then_some(line.time_zone)] {
-                    "Use " code { (line.schedule) } @if is_zoned { " in " (line.time_zone) }
-                }
-            };
-            card("tip", &format!("write it this way for {service}"), remark, button)
-        }
-        (Status::Rewrite, _) => card("tip", &format!("for {service}, write {lines}"), remark, html! {}),
-        (Status::Guarded, _) => card(
-            "tip",
-            &format!("{service} can run it with a guard, which the command below offers"),
-            remark,
-            html! {},
-        ),
-        _ => card("warning", &format!("{service} has no equivalent"), remark, html! {}),
-    }
-}
-
-pub fn of_schedule(report: &Explanation, unknown_service: Option<&str>) -> Markup {
-    let findings = if report.schedule.trim().is_empty() { &[] } else { &report.findings[..] };
+pub fn of_schedule(answer: &Answer, state: &State, report: &Explanation) -> Markup {
+    let is_clear =
+        answer.findings.is_empty() && answer.obstacle.is_none() && state.request.notices.is_empty();
     html! {
-        @if let Some(name) = unknown_service {
-            @let message = format!("the link names the service {}, which this page does not know", words::quoted(name));
-            (card("warning", &message, Some(prose(&format!("this is how {} reads it", report.service))), html! {}))
+        (notices(state))
+        @if let Some(obstacle) = &answer.obstacle {
+            @let cause = if obstacle.is_empty() { "" } else { ": " };
+            p.obstacle { (prose(&format!("No single {} schedule has these runs{cause}{obstacle}.", report.service))) }
         }
-        @if let Some(answer) = translation(report) { (tip(answer, report)) }
-        @for finding in findings { (card(finding.severity.id(), &finding.message, help(finding, None), fix_button(finding, None))) }
-        @if report.findings.is_empty() && translation(report).is_none() && unknown_service.is_none() {
-            p.all-clear { "No problems found for " (report.service.to_string()) }
-        }
+        @for (finding, fixes) in answer.findings.iter().filter(|(finding, _)| finding.is_error()) { (card(finding, fixes, &state.forms)) }
+        @if !answer.ways.is_empty() { (super::answer::ways(answer, state, "way")) }
+        @if let Some(delivery) = &answer.delivery { (super::answer::chosen(delivery, state, report)) }
+        @for (finding, fixes) in answer.findings.iter().filter(|(finding, _)| !finding.is_error()) { (card(finding, fixes, &state.forms)) }
+        @if is_clear && answer.delivery.is_some() { p.all-clear { "No problems found in the schedule" } }
     }
 }
 
-pub fn in_form(finding: &Finding, forms: &Forms) -> Markup {
-    let fix = fix_button(finding, Some(forms));
-    card(finding.severity.id(), &finding.message, help(finding, Some(forms)), fix)
+/// They name the flags of a pasted command, so those stay as they are.
+pub fn notices(state: &State) -> Markup {
+    html! { @for notice in &state.request.notices { div.finding.warning.notice { p { (prose(notice)) } } } }
 }
 
-/// What to do, in terms of the page's own controls where it has them.
-fn help(finding: &Finding, forms: Option<&Forms>) -> Option<Markup> {
-    Some(match (finding.remedy, forms) {
-        (Some(Remedy::Give(names)), Some(forms)) if names.iter().any(|name| forms.flag(name).is_some()) => {
-            html! {
-                @for (index, flag) in names.iter().filter_map(|name| forms.flag(name)).enumerate() {
-                    (if index == 0 { "Set " } else { " or " }) (form::link_to(flag))
-                }
-            }
-        }
-        (Some(Remedy::Terraform), _) => html! {
-            "Use " button.link data-action="output" data-value=(Output::Terraform.id()) { "Terraform" }
-        },
-        (Some(Remedy::ThroughScheduler(aim)), _) => {
-            html! { "To " (aim) ", choose Cloud Scheduler's BigQuery job" }
-        }
-        _ => prose(finding.help.as_ref()?),
-    })
+pub fn at_field<'a>(
+    flag: &Flag,
+    findings: impl Iterator<Item = &'a (Option<&'a Flag>, Finding, Option<Offer>)>,
+    forms: &Forms,
+) -> Markup {
+    html! {
+        @if forms.lends_example(flag) { p.unfilled { "Not filled in: the command has the example" } }
+        @for (_, finding, fix) in findings { (card(finding, fix.as_slice(), forms)) }
+    }
 }
 
-fn card(tone: &str, message: &str, help: Option<Markup>, fix: Markup) -> Markup {
+pub fn card(finding: &Finding, fixes: &[Offer], forms: &Forms) -> Markup {
+    let tone = finding.severity.id();
+    // Such help only lists what the buttons offer.
+    let is_spelled_out = fixes.len() > 1 || finding.rule == Rule::UnknownZone && !fixes.is_empty();
     html! {
         div class={ "finding " (tone) } {
             div {
-                p { b.tone { (capitalized(tone)) } " " (prose(message)) }
-                @if let Some(help) = help { p.help { (help) } }
+                p { b.tone { (capitalized(tone)) } " " (message(&finding.message)) }
+                @if let Some(help) = help(finding, forms).filter(|_| !is_spelled_out) { p.help { (help) } }
             }
-            (fix)
+            @for fix in fixes { (fix_button(fix)) }
         }
     }
 }
 
-fn fix_button(finding: &Finding, forms: Option<&Forms>) -> Markup {
-    let Some(fix) = &finding.fix else { return html! {} };
-    let flag = forms.and_then(|forms| forms.flag_for(finding.field));
-    let action = match (finding.field, flag) {
-        (Field::Schedule, _) => "schedule",
-        (Field::TimeZone, _) => "zone",
-        (_, Some(_)) => "setting",
-        _ => return html! {},
-    };
-    html! {
-        button.fix data-action=(action) data-value=(fix.value) data-zone=[&fix.time_zone]
-            data-name=[flag.map(|flag| flag.name)] {
-            "Use " code { (fix.value) }
-            @if let Some(zone) = &fix.time_zone { " in " (zone) }
-        }
-    }
+/// What to do, in terms of the page's own controls.
+fn help(finding: &Finding, forms: &Forms) -> Option<Markup> {
+    Some(match finding.remedy {
+        Some(Remedy::Give(names)) => html! {
+            @for (index, flag) in names.iter().filter_map(|name| forms.flag(name)).enumerate() {
+                (if index == 0 { "Set " } else { " or " }) (form::link_to(flag))
+            }
+        },
+        Some(Remedy::Terraform) => html! {
+            "Use " button.link data-action="output" data-value=(Output::Terraform.id()) { "Terraform" }
+        },
+        _ => message(finding.help.as_ref()?),
+    })
 }

@@ -2,6 +2,7 @@
 
 use cronvoy_core::builder::Builder;
 use cronvoy_core::builder::flags::{Flag, Input, Prominence};
+use cronvoy_core::job::Field;
 use maud::{Markup, html};
 
 use crate::forms::{Forms, Output};
@@ -22,6 +23,29 @@ const KINDS: [(&str, &[(Builder, &str)]); 2] = [
     ("BigQuery", &[(Builder::Query, "Scheduled query"), (Builder::Copy, "Dataset copy")]),
 ];
 
+/// Shown together, in this order.
+const OF_RETRIES: [Field; 6] = [
+    Field::RetryCount,
+    Field::RetryDuration,
+    Field::MinBackoff,
+    Field::MaxBackoff,
+    Field::MaxDoublings,
+    Field::Deadline,
+];
+
+pub fn title(kind: Builder) -> &'static str {
+    KINDS
+        .iter()
+        .flat_map(|(_, kinds)| *kinds)
+        .find(|(known, _)| *known == kind)
+        .map_or("Task", |(_, title)| title)
+}
+
+/// The first cell has the field's own id.
+pub fn cell_id(flag: &Flag, cell: usize) -> String {
+    if cell == 0 { id(flag) } else { format!("{}-{cell}", id(flag)) }
+}
+
 pub fn id(flag: &Flag) -> String {
     format!("flag-{}", flag.name)
 }
@@ -39,11 +63,11 @@ pub fn output_id(output: Output) -> String {
 }
 
 pub fn is_folded(flag: &Flag) -> bool {
-    flag.prominence == Prominence::Rare
+    flag.prominence == Prominence::Rare && flag.input != Input::Repeated && !OF_RETRIES.contains(&flag.field)
 }
 
 pub fn link_to(flag: &Flag) -> Markup {
-    html! { button.link data-action="setting" data-name=(flag.name) { (flag.label) } }
+    html! { button.link data-action="go-to" data-value=(id(flag)) { (flag.label) } }
 }
 
 pub fn kinds() -> Markup {
@@ -75,15 +99,39 @@ pub fn outputs(forms: &Forms) -> Markup {
 }
 
 pub fn settings(forms: &Forms) -> Markup {
-    let flags = forms.flags();
     let group = |folded: bool| {
-        html! { div.settings { @for flag in &flags { @if is_folded(flag) == folded { (setting(flag, forms)) } } } }
+        let flags =
+            forms.flags().filter(|flag| is_folded(flag) == folded && !OF_RETRIES.contains(&flag.field));
+        html! { div.settings { @for flag in flags { (setting(flag, forms)) } } }
     };
+    let retries: Vec<&Flag> = OF_RETRIES.into_iter().filter_map(|field| forms.flag_for(field)).collect();
     // Nothing that shapes the command starts out of sight.
-    let is_open = flags.iter().any(|flag| is_folded(flag) && !forms.value(flag).is_empty());
+    let is_open = forms.flags().any(|flag| is_folded(flag) && !forms.value(flag).is_empty());
     html! {
         (group(false))
+        @if !retries.is_empty() {
+            fieldset #retries { legend { "If a run fails" } div.settings { @for flag in retries { (setting(flag, forms)) } } }
+        }
         details #more-settings open[is_open] { summary { "More settings" } (group(true)) }
+    }
+}
+
+fn rows(flag: &Flag, forms: &Forms, described_by: &str) -> Markup {
+    let (noun, (name, value)) = (flag.field.row().label, flag.example.split_once('=').unwrap_or_default());
+    html! {
+        @for (row, cells) in forms.rows(flag).into_iter().enumerate() {
+            div.pair {
+                @for (column, (part, example)) in [("Name", name), ("Value", value)].into_iter().enumerate() {
+                    @let cell = row * 2 + column;
+                    input id=(cell_id(flag, cell)) data-flag=(flag.name) data-cell=(cell) value=(cells[column])
+                        aria-label={ (part) " of " (noun) " " (row + 1) } aria-describedby=(described_by)
+                        placeholder={ "e.g. " (example) }
+                        autocomplete="off" autocapitalize="off" autocorrect="off" spellcheck="false";
+                }
+                button data-action="remove-row" data-flag=(flag.name) data-value=(row) aria-label={ "Remove " (noun) " " (row + 1) } { "×" }
+            }
+        }
+        button.link.add-row data-action="add-row" data-flag=(flag.name) { "Add another " (noun) }
     }
 }
 
@@ -104,10 +152,11 @@ fn setting(flag: &Flag, forms: &Forms) -> Markup {
                 Input::Choice(choices) => {
                     select id=(id) data-flag=(flag.name) aria-describedby=(described_by) autocomplete="off" {
                         option value="" { "Not set" }
-                        @for choice in choices { option selected[*choice == value] { (choice) } }
+                        @for choice in choices { option selected[choice.eq_ignore_ascii_case(value)] { (choice) } }
                     }
                 }
-                Input::Text | Input::Repeated => {
+                Input::Repeated => (rows(flag, forms, &described_by)),
+                Input::Text => {
                     textarea id=(id) data-flag=(flag.name) aria-describedby=(described_by) placeholder=(placeholder)
                         rows="2" autocomplete="off" autocapitalize="off" autocorrect="off" spellcheck="false" {
                         // The HTML parser drops a first line break, which must not be the visitor's.
@@ -129,7 +178,11 @@ fn setting(flag: &Flag, forms: &Forms) -> Markup {
 /// The flag's help in the form's terms: fields have labels, not flags.
 fn help(flag: &Flag, forms: &Forms) -> String {
     let Some((what, default)) = flag.help.split_once(" [default: ") else {
-        return flag.help.replace("--time-zone", "a time zone").replace("given one by one", "one a line");
+        return match flag.field {
+            _ if flag.input == Input::Repeated => String::new(),
+            Field::ManualOnly => "The schedule above is then left out".into(),
+            _ => flag.help.replace("--time-zone", "a time zone"),
+        };
     };
     let default = default.trim_end_matches(']');
     let other = forms.flag(&default.trim_start_matches('-').to_ascii_lowercase());

@@ -1,5 +1,6 @@
 //! Markup from the core's reports. `maud` escapes every value, so what people type stays text.
 
+pub mod answer;
 pub mod command;
 pub mod editor;
 pub mod findings;
@@ -8,10 +9,12 @@ pub mod pictures;
 pub mod report;
 mod timeline;
 
+use cronvoy_core::builder::Builder;
 use cronvoy_core::schedule::Service;
 use cronvoy_core::schedule::words::capitalized;
 use maud::{Markup, html};
 
+use crate::answer::Offer;
 use crate::examples::GROUPS;
 
 pub fn service_options() -> Markup {
@@ -24,33 +27,63 @@ pub fn examples() -> Markup {
             div {
                 h3 { (title) }
                 @for (schedule, remark) in examples {
-                    button data-action="schedule" data-value=(schedule) { code { (schedule) } small { (remark) } }
+                    button data-action="example" data-value=(schedule) { code { (schedule) } small { (remark) } }
                 }
             }
         }
     }
 }
 
-/// One of the core's messages, with its `quoted` parts set as code.
+/// A message, with its `quoted` parts set as code.
 fn prose(text: &str) -> Markup {
+    with_quotes(text, |part| html! { code { (part) } })
+}
+
+fn with_quotes(text: &str, quoted: impl Fn(&str) -> Markup) -> Markup {
     let text = capitalized(text);
     // An odd backtick is the visitor's own, and there is no telling which.
     let is_paired = text.bytes().filter(|byte| *byte == b'`').count() % 2 == 0;
     html! {
         @if is_paired {
             @for (index, part) in text.split('`').enumerate() {
-                @if index % 2 == 1 { code { (part) } } @else { (part) }
+                @if index % 2 == 1 { (quoted(part)) } @else { (part) }
             }
         } @else { (text) }
     }
 }
 
-/// A line of code beside its copy button.
-fn copyable(text: &str) -> Markup {
+/// One of the core's messages. Where it names a flag or a builder, the page has a field or a form.
+fn message(text: &str) -> Markup {
+    with_quotes(text, |part| {
+        let kind =
+            Builder::ALL.into_iter().find(|kind| part.strip_prefix("cronvoy ") == Some(kind.subcommand()));
+        let name = part.strip_prefix("--").unwrap_or_default().replace('_', "-");
+        match (kind, Builder::ALL.into_iter().find_map(|kind| kind.flag(&name))) {
+            (Some(kind), _) => html! { "the “" (form::title(kind)) "” form" },
+            (_, Some(flag)) => html! { "“" (flag.label) "”" },
+            _ => html! { code { (part) } },
+        }
+    })
+}
+
+/// Code beside its copy button.
+fn copyable(id: &str, text: &str) -> Markup {
     html! {
         div.copyable {
             code { (text) }
-            button.copy data-action="copy" data-value=(text) aria-label={ "Copy " (text) } { span { "Copy" } }
+            button.copy id={ "copy-" (id) } data-action="copy" data-value=(text) aria-label={ "Copy " (text.lines().next().unwrap_or_default()) } {
+                span { "Copy" }
+            }
+        }
+    }
+}
+
+/// An offer is known by its title.
+fn fix_button(offer: &Offer) -> Markup {
+    html! {
+        button.fix data-action="offer" data-value=(offer.title) {
+            (prose(&offer.title))
+            @if !offer.promise.is_empty() { " " small { (prose(&offer.promise)) } }
         }
     }
 }

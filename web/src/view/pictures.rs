@@ -1,6 +1,6 @@
 //! When a schedule runs: the hours of a day, and the days of the next twelve months.
 
-use chrono::Datelike;
+use chrono::{Datelike, NaiveDate};
 use cronvoy_core::schedule::clock_changes::{ClockChange, Effect};
 use cronvoy_core::schedule::{DAY, MONTH_NAMES, Run, Schedule, Times, Timing, clock, sentence, words};
 use maud::{Markup, html};
@@ -50,7 +50,7 @@ pub fn class_of(change: &ClockChange) -> &'static str {
 }
 
 /// The dates of twelve months. They seldom change, so the days with runs are a layer of their own.
-pub fn dates(months: &[Month], changes: &[ClockChange], today: Run) -> Markup {
+pub fn dates(months: &[Month], changes: &[ClockChange], today: Run, chosen: Option<NaiveDate>) -> Markup {
     // The day on which the skipped or repeated times begin.
     let day_of = |ClockChange { period, .. }: &ClockChange| {
         year::day_number(Run { timestamp: period.start, offset: period.offset.min(period.offset_before) })
@@ -64,7 +64,9 @@ pub fn dates(months: &[Month], changes: &[ClockChange], today: Run) -> Markup {
                 @for date in 0..i32::from(month.first.num_days_in_month()) {
                     @let day = month.first.to_epoch_days() + date;
                     @let change = changes.iter().find(|change| day_of(change) == day);
-                    span.today[day == year::day_number(today)] data-clocks=[change.map(class_of)] { (date + 1) }
+                    @let named = NaiveDate::from_epoch_days(day);
+                    span.today[day == year::day_number(today)].chosen[named == chosen] data-clocks=[change.map(class_of)]
+                        data-action="day" data-value=[named] { (date + 1) }
                 }
             }
         }

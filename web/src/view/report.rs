@@ -6,8 +6,9 @@ use cronvoy_core::schedule::{DAY, Run, Zone, words};
 use maud::{Markup, html};
 
 use super::{copyable, lines, prose};
+use crate::answer::Answer;
 
-pub fn runs(report: &Explanation, zone: &Zone, own_zone: Option<&Zone>, now: i64) -> Markup {
+pub fn runs(report: &Explanation, answer: &Answer, zone: &Zone, own_zone: Option<&Zone>, now: i64) -> Markup {
     let utc = Zone::utc();
     let differs = |other: &Zone| {
         report.time_zone.is_some()
@@ -38,6 +39,9 @@ pub fn runs(report: &Explanation, zone: &Zone, own_zone: Option<&Zone>, now: i64
                 }
             }
         }
+        @if answer.delivery.as_ref().is_some_and(|jobs| jobs.fidelity == Fidelity::Approximate) {
+            p.aside.caution { "These are the runs that were asked for. The way that you chose has others." }
+        }
         @for text in &report.run_dates { p.aside { (prose(text)) } }
         @if report.depends_on_creation_time { p.aside { "As if the job were created now" } }
     }
@@ -61,49 +65,39 @@ pub fn wait(run: Run, now: i64) -> String {
     format!("in {}", words::minutes((minutes - minutes % unit) as u64))
 }
 
+/// Their lines are not for the chosen service, so they have no copy button.
 pub fn verdicts(report: &Explanation) -> Markup {
     html! {
-        @for (index, verdict) in report.verdicts.iter().enumerate() {
-            @let tone = match verdict.status {
-                Status::Accepted => "good",
-                Status::Undocumented | Status::Rewrite | Status::Guarded => "warning",
-                Status::Impossible => "error",
-            };
+        @for verdict in report.verdicts.iter().filter(|verdict| verdict.service != report.service) {
+            @let service = verdict.service.to_string();
             li {
                 div.verdict {
-                    b { (verdict.service.to_string()) } " "
-                    span class={ "badge " (tone) } { (verdict.status.in_words()) }
+                    button.link data-action="service" data-value=(verdict.service.id()) aria-label={ "Switch to " (service) } { (service) }
+                    " " span class={ "badge " (if verdict.status == Status::Accepted { "good" } else { "note" }) } { (verdict.status.in_words()) }
                 }
-                @for line in &verdict.write { (copyable(line)) }
-                @if let Some(remark) = &verdict.remark {
-                    @let is_repeat = verdict.status == Status::Impossible
-                        && report.verdicts[..index].last().is_some_and(|above| above.remark == verdict.remark);
-                    p.aside { @if is_repeat { "For the same reason" } @else { (prose(remark)) } }
-                }
+                @for line in &verdict.write { p { code { (line) } } }
+                @if let Some(remark) = &verdict.remark { p.aside { (prose(remark)) } }
             }
         }
     }
 }
 
-pub fn other_formats(report: &Explanation) -> Markup {
+/// Only where the service takes the other format too, and one line of it has the same runs.
+pub fn other_formats(report: &Explanation, answer: &Answer) -> Markup {
+    let others = report
+        .conversions
+        .iter()
+        .filter(|other| report.service.takes(other.to) && !report.service.is_utc_only());
+    let exact = others.filter_map(|other| {
+        Some((other.to, other.conversion.as_ref().filter(|it| it.fidelity == Fidelity::Exact)?))
+    });
     html! {
-        @for other in &report.conversions {
-            @let (tone, fidelity) = match other.conversion.as_ref().map(|conversion| conversion.fidelity) {
-                Some(Fidelity::Exact) => ("good", "exact"),
-                Some(_) => ("warning", "not exact"),
-                None => ("note", "no equivalent"),
-            };
-            li {
-                div.verdict {
-                    b { @if other.to == To::Cron { "As " } @else { "In " } (other.to.title()) } " "
-                    span class={ "badge " (tone) } { (fidelity) }
+        @for (to, conversion) in exact.filter(|_| !answer.has_error()) {
+            @if let [line] = &conversion.lines[..] && answer.line().is_none_or(|given| given.schedule != *line) {
+                li {
+                    div.verdict { b { "In " (to.title()) } " " span.badge.good { "exact in " (report.time_zone.unwrap_or("the host's zone")) } }
+                    (copyable(if to == To::Cron { "cron" } else { "english" }, line))
                 }
-                @if let Some(conversion) = &other.conversion {
-                    @for line in &conversion.lines { (copyable(line)) }
-                    @if conversion.lines.len() > 1 { p.aside { "It takes " (conversion.lines.len()) " jobs" } }
-                    @if let Some(difference) = &conversion.difference { p.aside { (prose(difference)) } }
-                }
-                @if let Some(reason) = &other.reason { p.aside { (prose(reason)) } }
             }
         }
     }

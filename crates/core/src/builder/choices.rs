@@ -5,8 +5,8 @@ use chrono::{DateTime, Utc};
 use super::flags::Input;
 use super::identifiers::PLACEHOLDERS;
 use super::{Builder, Built, Choice, Form, attempt, google_api, guarded_query, transfer_job};
-use crate::job::Field;
 use crate::job::google::REGIONS;
+use crate::job::{Field, sql};
 use crate::rules::{Context, Finding, Remedy};
 use crate::schedule::clock_changes::seen_from;
 use crate::schedule::parse::parse;
@@ -20,15 +20,24 @@ pub(super) fn add_to(built: &mut Built, form: &Form, now: DateTime<Utc>) {
     if is_about_timing || form.has("guard") {
         candidates.extend(exact_deliveries(&context, form));
     }
-    built.choices =
-        candidates.into_iter().filter(|choice| attempt(&choice.form, now).text.is_some()).collect();
+    candidates.extend(built.redated.take());
+    built.choices = candidates.into_iter().filter_map(|choice| Some(working(choice, now)?.0)).collect();
 
     let Some(timing) = context.timing().filter(|_| is_about_timing && built.asked.is_transfer()) else {
         return;
     };
     built.choices.extend(approximations(form, timing.zone, now));
     match through_scheduler(form, now) {
-        Ok(choice) => built.choices.push(choice),
+        Ok(mut choice) => {
+            let is_left = |placeholder: &&str| {
+                choice.form.values.iter().any(|(_, value)| value.shown() == *placeholder)
+            };
+            let left: Vec<&str> = PLACEHOLDERS.into_iter().filter(is_left).collect();
+            if !left.is_empty() {
+                choice.description += &format!(" (fill in {})", left.join(" and "));
+            }
+            built.choices.push(choice);
+        }
         Err(obstacle) if form.kind == Builder::Query && built.choices.is_empty() => {
             if error.help.is_none() || matches!(error.remedy, Some(Remedy::ThroughScheduler(_))) {
                 *error = error.clone().help(format!(
@@ -38,6 +47,19 @@ pub(super) fn add_to(built: &mut Built, form: &Form, now: DateTime<Utc>) {
         }
         Err(_) => {}
     }
+}
+
+/// The choice and what it builds, with its dates put right if it needs that.
+fn working(choice: Choice, now: DateTime<Utc>) -> Option<(Choice, Built)> {
+    let built = attempt(&choice.form, now);
+    let (choice, built) = match built.redated {
+        Some(Choice { description, form }) => {
+            let built = attempt(&form, now);
+            (Choice { description: format!("{}; {description}", choice.description), form }, built)
+        }
+        None => (choice, built),
+    };
+    built.text.is_some().then_some((choice, built))
 }
 
 /// The changes that the error itself names.
@@ -117,9 +139,9 @@ fn exact_deliveries(context: &Context<'_>, form: &Form) -> Vec<Choice> {
         }
         if let Some(statement) = guarded_query::writing_statement(context.job) {
             form.values.retain(|(flag, _)| {
-                !["sql-file", "destination-table", "target-dataset", "replace", "append-table"].contains(flag)
+                !["destination-table", "target-dataset", "replace", "append-table"].contains(flag)
             });
-            form = form.with("sql", statement.as_str());
+            form = form.with_sql(&statement);
             description += if statement.contains("INSERT INTO `") {
                 "; the SQL adds to the table, which has to exist"
             } else {
@@ -141,17 +163,17 @@ fn approximations(form: &Form, zone: &Zone, now: DateTime<Utc>) -> Vec<Choice> {
     for side in ["later", "earlier"] {
         let whole = form.clone().with("approximate", side);
         let split = whole.clone().with("split", "");
-        let Some((form, built)) = [whole, split]
+        let Some((Choice { description: changes, form }, built)) = [whole, split]
             .into_iter()
-            .map(|form| (form.clone(), attempt(&form, now)))
-            .find(|(_, built)| built.text.is_some() && !built.is_reshaped)
+            .filter_map(|form| working(Choice { description: String::new(), form }, now))
+            .find(|(_, built)| !built.is_reshaped)
         else {
             continue;
         };
         let lines: Vec<String> =
             built.jobs.iter().filter_map(|job| job.schedule.text().map(String::from)).collect();
         if !schedules_offered.contains(&lines) {
-            choices.push(Choice { description: describe(&lines, zone, now), form });
+            choices.push(Choice { description: describe_in_utc(&lines, zone, now) + &changes, form });
             schedules_offered.push(lines);
         }
     }
@@ -159,7 +181,8 @@ fn approximations(form: &Form, zone: &Zone, now: DateTime<Utc>) -> Vec<Choice> {
     choices
 }
 
-fn describe(lines: &[String], zone: &Zone, now: DateTime<Utc>) -> String {
+/// What some lines for BigQuery are on a local clock.
+pub fn describe_in_utc(lines: &[String], zone: &Zone, now: DateTime<Utc>) -> String {
     let utc = Zone::utc();
     let spelled = format!("{} in UTC", words::join(lines.iter().map(words::quoted), "and"));
     let whole = Schedule::union(
@@ -175,7 +198,7 @@ fn describe(lines: &[String], zone: &Zone, now: DateTime<Utc>) -> String {
 }
 
 /// The same query started by Cloud Scheduler, or what keeps that from carrying everything asked for.
-fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Result<Choice, String> {
+pub fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Result<Choice, String> {
     let name = form.name.shown().trim().replace(
         |c: char| !c.is_ascii_alphanumeric() && c != '_' && !(form.has("vars") && "${}".contains(c)),
         "-",
@@ -197,11 +220,9 @@ fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Result<Choice, String> 
     let nearby = if data_location.starts_with("eu") { "europe-west1" } else { "us-central1" };
     other =
         other.with("location", REGIONS.into_iter().find(|region| *region == data_location).unwrap_or(nearby));
-    let mut placeholders = Vec::new();
     for (flag, placeholder) in ["project", "oauth-service-account-email"].into_iter().zip(PLACEHOLDERS) {
         if !other.has(flag) {
             other = other.with(flag, placeholder);
-            placeholders.push(placeholder);
         }
     }
     let mut description =
@@ -212,17 +233,9 @@ fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Result<Choice, String> 
         .unwrap_or_default()
         .to_owned();
     while let Some((parameter, replacement)) = google_api::run_parameter(&query, form.raw("time-zone")) {
-        let uses: Vec<_> = crate::job::sql::tokens(&query)
-            .filter(|(token, _)| token.eq_ignore_ascii_case(parameter))
-            .map(|(_, span)| span)
-            .collect();
-        uses.into_iter().rev().for_each(|span| query.replace_range(span, &replacement));
+        query = sql::replace_parameter(&query, parameter, &replacement);
         description += &format!("; `{parameter}` becomes `{replacement}`");
-        other.values.retain(|(flag, _)| *flag != "sql-file");
-        other = other.with("sql", query.as_str());
-    }
-    if !placeholders.is_empty() {
-        description += &format!(" (fill in {})", placeholders.join(" and "));
+        other = other.with_sql(&query);
     }
     let split = other.clone().with("split", "");
     if let Some(error) = attempt(&split, now).findings.into_iter().find(|finding| finding.is_error()) {

@@ -11,7 +11,7 @@ use crate::job::formats::{Command, gcloud};
 use crate::job::{Body, Field, Job, Pair, Setting, Target, Text, Type, Value};
 use crate::rules::explain::rfc3339_utc;
 use crate::schedule::parse::parse;
-use crate::schedule::{Service, instant};
+use crate::schedule::{Service, duration, instant};
 
 /// Which builder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,6 +132,12 @@ impl Form {
         self
     }
 
+    /// With other SQL, wherever its own came from.
+    pub(super) fn with_sql(mut self, sql: &str) -> Self {
+        self.values.retain(|(flag, _)| *flag != "sql-file");
+        self.with("sql", sql)
+    }
+
     pub(super) fn value(&self, flag: &str) -> Option<&Text> {
         self.values.iter().rfind(|(name, _)| *name == flag).map(|(_, value)| value)
     }
@@ -232,6 +238,11 @@ impl Form {
                 (Type::Pairs, _) => self.pairs(flag)?.map(Setting::Pairs),
                 (Type::Time, _) => self.time(flag)?.map(|time| Setting::Text(rfc3339_utc(time).into())),
                 (_, Value::Absent | Value::Unresolved) => continue,
+                (Type::Duration, Value::Given(ref line)) if let Some(text) = line.literal() => {
+                    Value::Given(Setting::Duration(
+                        duration::parse_typed(text).or_else(|cause| refuse(row.field, cause, ""))?,
+                    ))
+                }
                 // Findings point into these as they were typed.
                 _ if matches!(row.field, Field::Schedule | Field::Description) => {
                     Value::Given(Setting::Text(value.clone()))

@@ -15,10 +15,15 @@ const LARGEST_ARGUMENT: usize = 32 * 1024;
 pub(super) fn aim(form: &Form, job: &mut Job) -> Result<(), Refusal> {
     let project = path_part(&job.project, Field::Project)?;
     let target = |pattern: &str, flag: &str| {
-        let region =
-            if form.has("region") { form.line("region").map(lowercased_place) } else { job.location.clone() };
-        let name = if form.has(flag) { form.line(flag) } else { job.name.clone() };
-        let (region, name) = (path_part(&region, Field::TargetLocation)?, path_part(&name, Field::Uri)?);
+        let region = match form.has("region") {
+            true => path_part(&form.line("region").map(lowercased_place), Field::TargetLocation)?,
+            false => path_part(&job.location, Field::Location)?,
+        };
+        let name = if form.has(flag) {
+            path_part(&form.line(flag), Field::Uri)?
+        } else {
+            path_part(&job.name, Field::Name)?
+        };
         Ok::<_, Refusal>(Text::format(pattern, &[&project, &region, &name]))
     };
     let (uri, body) = match form.kind {

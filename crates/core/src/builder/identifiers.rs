@@ -5,7 +5,7 @@ use crate::job::{Field, Job, Part, Text, google};
 use crate::rules::{Finding, Rule};
 
 /// What a choice puts where only the user knows the value.
-pub(super) const PLACEHOLDERS: [&str; 2] = ["PROJECT", "SERVICE_ACCOUNT"];
+pub const PLACEHOLDERS: [&str; 2] = ["PROJECT", "SERVICE_ACCOUNT"];
 
 /// What a kind of name is made of.
 struct Shape {

@@ -8,6 +8,7 @@ mod guarded_query;
 mod identifiers;
 pub mod jobs_file;
 mod of_job;
+mod pasted;
 pub(crate) mod refusal;
 pub(crate) mod run_date;
 mod scheduler_job;
@@ -18,19 +19,26 @@ mod task;
 mod timing;
 mod transfer_job;
 
+#[doc(hidden)]
+pub use choices::{describe_in_utc, through_scheduler};
 use chrono::{DateTime, Utc};
 pub use form::{Builder, File, Form, list_items};
+#[doc(hidden)]
+pub use identifiers::PLACEHOLDERS;
+#[doc(hidden)]
+pub use pasted::{Pasted, read_command};
 use refusal::{Refusal, refuse};
 #[doc(hidden)]
 pub use summary::{Summary, TWICE_MAKES_TWO, Timeline};
 #[doc(hidden)]
-pub use timing::{fit, is_part, meaning_of_whole, one_job_a_line};
+pub use timing::{Leeway, fit, is_part, meaning_of_whole, one_job_a_line};
 
 use crate::job::formats::{Command, bq, gcloud, terraform};
 use crate::job::{Field, Job, Value};
 use crate::rules;
 use crate::rules::{Context, Finding, Rule, Severity};
 use crate::schedule::convert::Fidelity;
+use crate::schedule::few::Few;
 use crate::schedule::guard::Language;
 
 /// What [`build`] made of a form.
@@ -55,6 +63,15 @@ pub struct Built {
     /// The jobs' runs are near to those that were asked for, and not the same.
     pub is_approximate: bool,
     is_reshaped: bool,
+    /// The form with the dates put right that the move to UTC would make wrong.
+    redated: Option<Choice>,
+}
+
+impl Built {
+    #[doc(hidden)]
+    pub fn refused(error: Finding) -> Self {
+        Self { findings: vec![error], ..Self::default() }
+    }
 }
 
 /// Another way to get the job.
@@ -101,10 +118,15 @@ fn attempt(form: &Form, now: DateTime<Utc>) -> Built {
         _ => build_job(form, now, &mut built),
     });
     built.findings.extend(result.err().map(|refusal| *refusal));
-    built.findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+    built.findings.order_by(|finding| std::cmp::Reverse(finding.severity));
 
     if built.findings.iter().any(Finding::is_error) {
-        built = Built { asked: built.asked, findings: built.findings, ..Built::default() };
+        built = Built {
+            asked: built.asked,
+            findings: built.findings,
+            redated: built.redated,
+            ..Built::default()
+        };
     }
     built
 }
@@ -142,6 +164,7 @@ fn build_job(form: &Form, now: DateTime<Utc>, built: &mut Built) -> Result<(), R
     built.jobs = vec![job.clone()];
     if let Some(delivery) = &delivery {
         built.findings.extend(timing::findings(&context, delivery));
+        built.redated = run_date::redate(form, &context, delivery);
         built.is_reshaped = delivery.is_reshaped;
         built.is_approximate = delivery.fidelity == Fidelity::Approximate;
         let mut each = job.clone();

@@ -11,6 +11,7 @@ use crate::rules::Context;
 use crate::rules::explain::{ListedRun, list_runs, rfc3339_utc};
 use crate::schedule::convert::{Delivery, Fidelity};
 use crate::schedule::duration::compact;
+use crate::schedule::few::Few;
 use crate::schedule::parse::parse;
 use crate::schedule::{Schedule, Timing, Zone, sentence};
 
@@ -73,7 +74,7 @@ impl Timeline {
 pub(super) fn of(form: &Form, context: &Context<'_>, delivery: Option<&Delivery>, jobs: &[Job]) -> Summary {
     let mut summary =
         Summary { sentence: "Only when started by hand".into(), time_zone: "UTC", ..Summary::default() };
-    if let Some(delivery) = delivery {
+    if let Some(delivery) = delivery.filter(|_| !context.job.manual_only.is_on()) {
         add_runs(&mut summary, context, delivery);
         summary.remarks.extend(guard_remark(form, delivery));
     }
@@ -134,7 +135,7 @@ fn add_runs(summary: &mut Summary, context: &Context<'_>, delivery: &Delivery) -
             .filter(|listed| listed.run.timestamp < end)
             .map(|listed| ListedRun { run: meant.zone.at(listed.run.timestamp), ..listed })
             .collect();
-        summary.runs.sort_by_key(|listed| listed.run);
+        summary.runs.order_by(|listed| listed.run);
         summary.runs.truncate(RUNS_SHOWN);
     }
     if is_interval && start.is_none() {

@@ -7,7 +7,7 @@ use super::{Form, run_date};
 use crate::job::{Field, Job, Text, Value};
 use crate::rules::schedule::too_frequent;
 use crate::rules::{Context, Finding, Rule};
-use crate::schedule::convert::{self, Conversion, Delivery, Fidelity, Line, NoEquivalent, Side, To};
+use crate::schedule::convert::{self, Conversion, Delivery, Fidelity, Line, NoEquivalent, Side};
 use crate::schedule::parse::{DepartureKind, Stance};
 use crate::schedule::zone::UTC;
 use crate::schedule::{sentence, words};
@@ -36,32 +36,45 @@ pub fn fit(context: &Context<'_>) -> Result<Delivery, NoEquivalent> {
     order.unguarded()
 }
 
+/// What may be done where no one job has a schedule's runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[doc(hidden)]
+pub struct Leeway {
+    pub split: bool,
+    pub guard: bool,
+    pub approximate: Option<Side>,
+}
+
+impl Leeway {
+    pub fn of(form: &Form) -> Self {
+        let approximate = match form.raw("approximate") {
+            Some("earlier") => Some(Side::Earlier),
+            Some("later") => Some(Side::Later),
+            other => other.map(|_| Side::Nearest),
+        };
+        let guard =
+            form.raw("guard").is_some_and(|language| !form.kind.is_scheduler() || !language.is_empty());
+        Self { split: form.has("split"), guard, approximate }
+    }
+
+    /// The result may have several lines even without `split`.
+    pub fn deliver(self, context: &Context<'_>) -> Result<Delivery, NoEquivalent> {
+        match (fit(context), self.approximate, context.order(context.service)) {
+            (Ok(delivery), ..) if delivery.lines.len() == 1 || self.split => Ok(delivery),
+            // A guard reads the clock of a zone, which has to be known.
+            (_, _, Some(order)) if self.guard && context.zone.is_some() => order.guarded(),
+            (Err(_), Some(side), Some(order)) => convert::approximate(order.request(order.formats[0]), side)
+                .map(|nearest| nearest.in_zone(order.zone)),
+            (result, ..) => result,
+        }
+    }
+}
+
 pub(super) fn deliver(form: &Form, context: &Context<'_>) -> Result<Delivery, Refusal> {
-    let side = match form.raw("approximate") {
-        Some("earlier") => Some(Side::Earlier),
-        Some("later") => Some(Side::Later),
-        other => other.map(|_| Side::Nearest),
-    };
-    if side.is_some() && form.has("guard") {
+    if form.has("approximate") && form.has("guard") {
         return refuse(Field::Target, "give `--guard` or `--approximate`, not both", "");
     }
-    let result = match (fit(context), side, context.order(context.service)) {
-        (Ok(delivery), ..) if delivery.lines.len() == 1 || form.has("split") => Ok(delivery),
-        // A guard reads the clock of a zone, which has to be known.
-        (_, _, Some(order))
-            if form
-                .raw("guard")
-                .is_some_and(|language| context.job.is_transfer() || !language.is_empty())
-                && context.zone.is_some() =>
-        {
-            order.guarded()
-        }
-        (Err(_), Some(side), Some(order)) => {
-            convert::approximate(order.request(To::Groc), side).map(|nearest| nearest.in_zone(&UTC))
-        }
-        (result, ..) => result,
-    };
-    let delivery = match result {
+    let delivery = match Leeway::of(form).deliver(context) {
         Ok(delivery) => delivery,
         Err(failure) if context.service.is_utc_only() && !context.is_in_utc() => {
             let message =
@@ -89,8 +102,7 @@ pub(super) fn deliver(form: &Form, context: &Context<'_>) -> Result<Delivery, Re
 
 pub(super) fn findings(context: &Context<'_>, delivery: &Delivery) -> Vec<Finding> {
     let warning = |message: String| Rule::InexactCommand.finding(Field::Schedule, message);
-    let mut findings =
-        if context.service.is_utc_only() { run_date::check(context, delivery) } else { Vec::new() };
+    let mut findings = run_date::check(context, delivery);
     if delivery.lines.len() > 1 {
         findings.push(warning(format!(
             "these are {} separate jobs, so a slow run of one may overlap a run of another",

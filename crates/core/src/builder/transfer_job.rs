@@ -5,7 +5,7 @@ use super::refusal::{Refusal, ask_for, refuse};
 use super::{Builder, Form};
 use crate::job::{Body, Field, Job, Pair, Target, Text, Value, google, sql};
 use crate::rules::bigquery::{script_destination, write_mode};
-use crate::rules::{Remedy, Rule};
+use crate::rules::{Finding, Remedy, Rule};
 use crate::schedule::Service;
 
 /// BigQuery takes 1 MB of SQL.
@@ -148,8 +148,12 @@ pub(super) fn read_destination(form: &Form, job: &mut Job) -> Result<(), Refusal
         };
     };
     job.write_mode = match (job.sql.text().map(sql::kind), modes) {
-        (Some(sql::QueryShape::Script), _) => return Err(Box::new(script_destination::on_script())),
-        (Some(sql::QueryShape::Statement), _) => return Err(Box::new(write_mode::on_statement())),
+        (Some(sql::QueryShape::Script), _) => {
+            return Err(Box::new(Finding { field: Field::Table, ..script_destination::on_script() }));
+        }
+        (Some(sql::QueryShape::Statement), _) => {
+            return Err(Box::new(Finding { field: Field::Table, ..write_mode::on_statement() }));
+        }
         (_, (true, false)) => "WRITE_TRUNCATE".into(),
         (_, (false, true)) => "WRITE_APPEND".into(),
         _ => {

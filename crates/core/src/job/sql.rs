@@ -108,6 +108,16 @@ struct Call<'a> {
     has_date_part: bool,
 }
 
+/// Leaves strings and comments as they are.
+pub fn replace_parameter(sql: &str, name: &str, replacement: &str) -> String {
+    let (mut replaced, mut copied) = (String::new(), 0);
+    for (_, span) in tokens(sql).filter(|(token, _)| token.eq_ignore_ascii_case(name)) {
+        replaced.extend([&sql[copied..span.start], replacement]);
+        copied = span.end;
+    }
+    replaced + &sql[copied..]
+}
+
 /// The first place that takes the run's date, or today's, without naming a zone.
 pub fn find_utc_date(sql: &str) -> Option<Span> {
     let is = |token: &str, words: &str| words.split(' ').any(|word| word.eq_ignore_ascii_case(token));

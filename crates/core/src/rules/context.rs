@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use chrono::{DateTime, Utc};
 
-use super::Finding;
+use super::{Finding, Fix};
 use crate::job::{Job, Target, Text, Value};
 use crate::schedule::cadence::Cadence;
 use crate::schedule::clock_changes::ClockChange;
@@ -189,19 +189,27 @@ impl<'a> Context<'a> {
             && !self.is_ambiguous()
             && (self.zone.is_some() || !depends_on_zone);
         let caveat = conversion.difference.as_ref().or(parsed.assumptions.first());
-        let finding = finding
-            .help(caveat.map_or(format!("write {spelled}"), |caveat| format!("write {spelled} ({caveat})")));
-        let mut finding = if is_safe { finding.safe_fix(line) } else { finding.suggest(line) };
-        if let Some(fix) = &mut finding.fix {
-            fix.time_zone = match self.service {
-                service if service.is_utc_only() => {
-                    (self.zone_setting().is_some() && !self.is_in_utc()).then(|| "UTC".into())
-                }
-                _ => parsed.zone.as_ref().and(self.zone.as_ref()).map(|zone| zone.name().into()),
-            };
-            fix.safe &= fix.time_zone.is_none();
-        }
+        let caveat = caveat.map(|caveat| format!(" ({caveat})")).unwrap_or_default();
+        let mut finding = self.offer_line(finding, line, |line| format!("write {line}{caveat}"));
+        finding.fix.iter_mut().for_each(|fix| fix.safe = is_safe && fix.time_zone.is_none());
         finding
+    }
+
+    /// Suggests a line that was converted for the service. It names no zone, and may be in UTC, so the fix sets
+    /// the zone with it.
+    pub(crate) fn offer_line(
+        &self,
+        finding: Finding,
+        line: &str,
+        help: impl Fn(String) -> String,
+    ) -> Finding {
+        let time_zone = match self.service.is_utc_only() {
+            true => (self.zone.is_some() && !self.is_in_utc()).then_some("UTC"),
+            false => self.zone_in_text().and(self.zone.as_ref()).map(Zone::name),
+        };
+        let place = time_zone.map(|zone| format!(" in {zone}")).unwrap_or_default();
+        let fix = Fix { value: line.into(), safe: false, time_zone: time_zone.map(String::from) };
+        Finding { fix: Some(fix), ..finding.help(help(words::quoted(line) + &place)) }
     }
 
     pub fn is_in_utc(&self) -> bool {

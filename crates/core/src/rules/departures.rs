@@ -29,7 +29,7 @@ pub(super) fn ruled_out(
 /// Offers the even interval that a step in the minute or hour field was meant to be.
 pub(super) fn steady_interval(context: &Context<'_>, finding: Finding, step: &Span) -> Finding {
     match meant_by_step(context, step).as_deref() {
-        Some([line]) => finding.help(format!("for even gaps, write `{line}`")).suggest(line),
+        Some([line]) => context.offer_line(finding, line, |line| format!("for even gaps, write {line}")),
         Some(lines) => finding
             .help(format!("for even gaps, use {}", words::join(lines.iter().map(words::quoted), "and"))),
         None => finding.help("choose a step that divides the field evenly"),

@@ -103,6 +103,13 @@ pub fn is_only_translation(finding: &Finding, context: &Context<'_>) -> bool {
 
 /// `local_zone` is the reader's own.
 pub fn explain(context: &Context<'_>, run_count: usize, local_zone: Option<&Zone>) -> Explanation {
+    let mut report = outline(context, run_count, local_zone);
+    add_alternatives(&mut report, context);
+    report
+}
+
+/// All but the verdicts and the conversions.
+pub fn outline(context: &Context<'_>, run_count: usize, local_zone: Option<&Zone>) -> Explanation {
     let mut report = Explanation {
         schedule: context.text.into(),
         service: context.service,
@@ -132,6 +139,12 @@ pub fn explain(context: &Context<'_>, run_count: usize, local_zone: Option<&Zone
     report.clock_changes = context.clock_changes().to_vec();
     report.local_time =
         context.zone.as_ref().and(local_zone).and_then(|zone| local_time(timing, zone, context.now));
+    report
+}
+
+pub fn add_alternatives(report: &mut Explanation, context: &Context<'_>) {
+    let timing = context.timing_or_utc().filter(|timing| timing.next_after(context.now).is_some());
+    let (Some(parsed), Some(timing)) = (context.parsed(), timing) else { return };
     report.verdicts = Service::GOOGLE.into_iter().filter_map(|service| verdict(context, service)).collect();
     report.answer = report
         .verdicts
@@ -160,7 +173,6 @@ pub fn explain(context: &Context<'_>, run_count: usize, local_zone: Option<&Zone
         }
     };
     report.conversions = others.iter().map(to_other).collect();
-    report
 }
 
 pub fn list_runs(timing: Timing<'_>, after: i64, count: usize) -> Vec<ListedRun> {

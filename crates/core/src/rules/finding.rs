@@ -92,7 +92,7 @@ pub struct RuleDoc {
 impl Rule {
     /// A finding of this rule, at its highest severity.
     pub fn finding(self, field: Field, message: impl Into<String>) -> Finding {
-        let (severity, message) = (self.doc().severity, message.into());
+        let (severity, message) = (self.highest_severity(), message.into());
         Finding { rule: self, severity, message, help: None, field, span: None, fix: None, remedy: None }
     }
 }

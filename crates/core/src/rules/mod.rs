@@ -24,6 +24,7 @@ pub use registry::{Rule, UnknownRule};
 pub use zone::unknown_zone::find_zone;
 
 use crate::job::Job;
+use crate::schedule::few::Few;
 
 mod prelude {
     pub(super) use crate::job::{Field, Target};
@@ -50,7 +51,7 @@ impl Context<'_> {
     /// What [`check`] gives.
     pub fn findings(&self) -> Vec<Finding> {
         let mut findings: Vec<Finding> = registry::CHECKS.iter().filter_map(|check| check(self)).collect();
-        findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+        findings.order_by(|finding| std::cmp::Reverse(finding.severity));
         findings
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Context, Finding, RuleDoc, bigquery, commands, deployed, job, schedule, source, zone};
+use super::{Context, Finding, RuleDoc, Severity, bigquery, commands, deployed, job, schedule, source, zone};
 use crate::schedule::words;
 
 type Check = fn(&Context<'_>) -> Option<Finding>;
@@ -25,6 +25,14 @@ macro_rules! rules {
         impl Rule {
             /// Every rule.
             pub const ALL: &[Self] = &[$(Self::$rule,)* $(Self::$other,)*];
+
+            /// Worked out at compile time, so that the page carries none of the rules' documentation.
+            pub(super) fn highest_severity(self) -> Severity {
+                match self {
+                    $(Self::$rule => const { $group::$file::DOC.severity },)*
+                    $(Self::$other => const { $doc.severity },)*
+                }
+            }
 
             /// What it finds, with examples.
             pub fn doc(self) -> &'static RuleDoc {

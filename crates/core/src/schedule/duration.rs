@@ -42,6 +42,19 @@ pub fn parse(text: &str) -> Result<Duration, String> {
     }
 }
 
+/// Also reads what people type, which gcloud refuses: `5min`, `1m 10s`, `2 hours and 30 minutes`.
+pub fn parse_typed(text: &str) -> Result<Duration, String> {
+    const UNITS: [&str; 5] = ["s sec second", "m min minute", "h hr hour", "d day", "w week"];
+    let lower = text.to_ascii_lowercase().replace(" and ", " ");
+    let is_letter = |byte: &u8| byte.is_ascii_alphabetic();
+    let pieces = lower.as_bytes().chunk_by(|a, b| is_letter(a) == is_letter(b)).map(|piece| {
+        let piece = str::from_utf8(piece).unwrap_or_default().trim_matches([' ', ',']);
+        let is_named = |name: &str| piece == name || name.len() > 1 && piece.strip_suffix('s') == Some(name);
+        UNITS.iter().find(|names| names.split(' ').any(is_named)).map_or(piece, |names| &names[..1])
+    });
+    parse(&pieces.collect::<String>()).or_else(|_| parse(text))
+}
+
 /// Rounds to the millisecond. `None` for what is negative or too long.
 pub fn from_seconds(seconds: f64) -> Option<Duration> {
     (0.0..=MAX_SECONDS).contains(&seconds).then(|| Duration::from_millis((seconds * 1000.0).round() as u64))
@@ -49,7 +62,8 @@ pub fn from_seconds(seconds: f64) -> Option<Duration> {
 
 /// Seconds with an `s`, which gcloud, Terraform and the APIs all take.
 pub fn to_seconds(duration: Duration) -> String {
-    format!("{}s", duration.as_millis() as f64 / 1000.0)
+    let fraction = format!(".{:03}", duration.subsec_millis());
+    format!("{}{}s", duration.as_secs(), fraction.trim_end_matches('0').trim_end_matches('.'))
 }
 
 /// The short form for a timeline: `45s`, `2m 35s`, `1h`.
@@ -93,6 +107,22 @@ mod tests {
             [("10s", "10s"), ("1h30m", "5400s"), ("1M", "60s"), ("500ms", "0.5s"), ("P1DT2M", "86520s")];
         for (text, seconds) in table {
             assert_eq!(to_seconds(parse(text).unwrap()), seconds);
+        }
+    }
+
+    #[test]
+    fn reads_what_people_type() {
+        for (text, seconds) in [
+            ("5min", "300s"),
+            ("1m 10s", "70s"),
+            ("2 Hours and 1 sec", "7201s"),
+            ("500ms", "0.5s"),
+            ("PT1M", "60s"),
+        ] {
+            assert_eq!(to_seconds(parse_typed(text).unwrap()), seconds);
+        }
+        for text in ["1 10s", "1m 10", "5 months", "5é"] {
+            assert!(parse_typed(text).unwrap_err().contains(text), "{text}");
         }
     }
 

@@ -6,6 +6,7 @@ pub mod clock_changes;
 pub mod convert;
 mod days;
 pub mod duration;
+pub(crate) mod few;
 pub mod guard;
 pub mod instant;
 mod month;
@@ -19,6 +20,7 @@ mod times;
 pub mod words;
 pub mod zone;
 
+use few::Few;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
@@ -149,7 +151,7 @@ impl Schedule {
             add_part(&mut regrouped, new.times, unshared);
             parts = regrouped;
         }
-        parts.sort_by_key(|part| part.days.order());
+        parts.order_by(|part| part.days.order());
         Self::Calendars(parts)
     }
 

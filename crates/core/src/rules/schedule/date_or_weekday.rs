@@ -27,7 +27,9 @@ pub(crate) fn check(context: &Context<'_>) -> Option<Finding> {
     );
     let finding = Rule::DateOrWeekday.finding(Field::Schedule, message).at(dates.start..weekdays.end);
     Some(match when_both_match(context, [dates, weekdays]) {
-        Some(line) => finding.help(format!("for the days that match both, write `{line}`")).suggest(line),
+        Some(line) => {
+            context.offer_line(finding, &line, |line| format!("for the days that match both, write {line}"))
+        }
         None => {
             finding.help("for the days that match both, restrict one field and have the job check the other")
         }

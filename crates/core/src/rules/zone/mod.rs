@@ -18,9 +18,9 @@ use crate::schedule::{MINUTES_A_DAY, Schedule, Timing, convert, parse};
 fn offer_safe_time(context: &Context<'_>, rule: Rule, change: &ClockChange) -> Finding {
     let finding = rule.finding(Field::Schedule, &change.text);
     match safe_time(context, change) {
-        Some(line) => finding
-            .help(format!("choose a time that the clocks never touch, as in `{line}`, or run it in UTC"))
-            .suggest(line),
+        Some(line) => context.offer_line(finding, &line, |line| {
+            format!("choose a time that the clocks never touch, as in {line}, or run it in UTC")
+        }),
         None => finding.help("choose a time that the clocks never touch, or run it in UTC"),
     }
 }
@@ -50,6 +50,6 @@ fn safe_time(context: &Context<'_>, change: &ClockChange) -> Option<String> {
             .then_some(())?;
         let [line] =
             convert::for_service(timing, context.service, to, context.now).ok()?.lines.try_into().ok()?;
-        (parsed.zone.is_none() && !context.service.is_utc_only()).then_some(line)
+        (!context.service.is_utc_only()).then_some(line)
     })
 }

@@ -6,6 +6,7 @@ use super::compare::{first_difference, shifts};
 use super::{
     Conversion, Fidelity, MAX_LINES, NoEquivalent, Request, To, convert, pinned, shifted, spell, to_groc,
 };
+use crate::schedule::few::Few;
 use crate::schedule::guard::Guard;
 use crate::schedule::sentence::describe;
 use crate::schedule::{
@@ -35,7 +36,8 @@ pub struct Delivery {
     /// How the result differs from the source, unless it is exact.
     pub difference: Option<String>,
     pub(crate) shift: i32,
-    pub(crate) is_reshaped: bool,
+    #[doc(hidden)]
+    pub is_reshaped: bool,
 }
 
 impl Line {
@@ -236,7 +238,7 @@ impl<'a> Order<'a> {
             })
         });
         let mut ways: Vec<_> = ways.collect();
-        ways.sort_by_key(|(size, ..)| *size);
+        ways.order_by(|(size, ..)| *size);
         let mut best: Option<(Vec<String>, &Zone, bool)> = None;
         for (_, wider, to_zone, keeps_times) in ways {
             let lines =

@@ -2,6 +2,7 @@
 
 use super::compare::first_difference;
 use super::{MAX_LINES, To, too_many_lines, unnameable};
+use crate::schedule::few::Few;
 use crate::schedule::{
     ALL_MONTHS, ALL_WEEKDAYS, Calendar, DayRule, Days, MONTH_NAMES, Schedule, Stride, Times, WEEKDAY_NAMES,
     Window, Zone, bits, clock, week_dates, words,
@@ -100,7 +101,7 @@ fn strides_from(first: u32, times: &Times) -> Vec<Stride> {
         count: (0..).take_while(|nth| times.contains(first + nth * step)).count() as u32,
     };
     let mut strides: Vec<Stride> = times.iter().skip(1).map(|second| stride(second - first)).collect();
-    strides.sort_by_key(|stride| std::cmp::Reverse(stride.count));
+    strides.order_by(|stride| std::cmp::Reverse(stride.count));
     strides
 }
 

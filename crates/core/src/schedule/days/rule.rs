@@ -3,6 +3,7 @@
 use super::term::{add_weekday, by_weekday};
 use super::{ALL_MONTHS, Days, FEBRUARY, LEAP_FEBRUARY, dates_in, dates_of_row, week_dates};
 use crate::schedule::bits;
+use crate::schedule::few::Few;
 
 /// The union of the terms, within the months.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -48,7 +49,7 @@ impl Days {
             left &= !rule.months;
             rules.push(rule);
         }
-        rules.sort_by_key(|rule| rule.months.trailing_zeros());
+        rules.order_by(|rule| rule.months.trailing_zeros());
         rules
     }
 }

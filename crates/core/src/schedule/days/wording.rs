@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::{ALL_MONTHS, ALL_WEEKDAYS, Count, DayRule, Days, Term};
 use crate::schedule::bits;
+use crate::schedule::few::Few;
 
 /// The days of any of `groups`, less those of any of `exceptions`.
 pub(crate) struct Wording {
@@ -108,7 +109,7 @@ fn single_terms() -> impl Iterator<Item = Term> {
     let both_ways = counted.flat_map(|term| [term, term.backwards()]);
     let mut terms: Vec<Term> = both_ways.chain(each(Count::NearestWeekday, 31)).collect();
     // "The last day of March" is better said as a date, and "the first business day" than a nearest weekday.
-    terms.sort_by_key(|term| (term.count, term.from_end));
+    terms.order_by(|term| (term.count, term.from_end));
     on_each_weekday(Term::EVERY_DAY).chain(terms)
 }
 
@@ -121,13 +122,13 @@ impl Group {
     /// Makes one term of those that differ only in their numbers, and then of those that differ only in their weekdays.
     fn join_terms(&mut self) {
         let kind = |term: &Term| (term.is_weekly(), term.from_end, term.count);
-        self.terms.sort_by_key(|term| (kind(term), term.weekdays));
+        self.terms.order_by(|term| (kind(term), term.weekdays));
         self.terms.dedup_by(|next, kept| {
             let joins = kind(next) == kind(kept) && next.weekdays == kept.weekdays;
             kept.numbers |= if joins { next.numbers } else { 0 };
             joins
         });
-        self.terms.sort_by_key(|term| (kind(term), term.numbers));
+        self.terms.order_by(|term| (kind(term), term.numbers));
         self.terms.dedup_by(|next, kept| {
             let joins = kind(next) == kind(kept) && next.numbers == kept.numbers;
             kept.weekdays |= if joins { next.weekdays } else { 0 };

@@ -5,7 +5,7 @@ use cron::TimeUnitSpec;
 use super::cron::from_fields;
 use super::field::Dialect;
 use super::{DepartureKind, Format, ParseError, Parsed, Result, Stance};
-use crate::schedule::{Refinement, Service, Span};
+use crate::schedule::{Refinement, Service, Span, sentence};
 
 pub(super) fn parse(text: &str, spans: &[Span], service: Service, dialect: Option<Format>) -> Result<Parsed> {
     if dialect.is_some() || !service.dialect().has_seconds_last {
@@ -81,8 +81,24 @@ fn only_reading(text: &str, spans: &[Span]) -> Result<Parsed> {
     } else {
         "the extra one may be seconds (Quartz) or a year (EventBridge)"
     };
-    Err(ParseError::new(whole, format!("found 6 fields where cron has 5, and {choice}"))
-        .help("remove the extra field, or convert it with `--from quartz` or `--from eventbridge`"))
+    let mut error = ParseError::new(whole, format!("found 6 fields where cron has 5, and {choice}"));
+    for (index, reading) in readings.iter().enumerate() {
+        if readings[..index].iter().all(|earlier| earlier.schedule != reading.schedule) {
+            error.readings.extend(plainly(text, reading));
+        }
+    }
+    Err(error.help("remove the extra field"))
+}
+
+/// A text that has only this reading: its five fields if they say it all, and else its sentence.
+fn plainly(text: &str, reading: &Parsed) -> Option<String> {
+    let [minute, .., weekday] = reading.fields.as_ref()?;
+    let is_same = |text: &String| {
+        super::parse(text, Service::Scheduler).is_ok_and(|again| again.schedule == reading.schedule)
+    };
+    [text[minute.start..weekday.end].to_owned(), sentence::describe(&reading.schedule)]
+        .into_iter()
+        .find(is_same)
 }
 
 fn read(text: &str, spans: &[Span], format: Format, sunday: u32) -> Result<Parsed> {

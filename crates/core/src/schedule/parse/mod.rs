@@ -131,16 +131,16 @@ fn parse_line(line: &str, service: Service, dialect: Option<Format>) -> Result<P
     }
     // The parsers see the text up to the end of the body, so that their spans need no adjusting.
     let (text, start) = (&line[..body.end], body.start);
-    let mut parsed = if dialect.is_some() || cron::looks_like_cron(&text[start..]) {
-        cron::parse(text, start, service, dialect)?
-    } else {
-        parse_words(text, start).map_err(|mut error| {
-            let with_zone =
-                |reading: &String| [&line[whole.start..start], reading, &line[body.end..whole.end]].concat();
-            error.readings = error.readings.iter().map(with_zone).collect();
-            error
-        })?
+    let result = match dialect.is_some() || cron::looks_like_cron(&text[start..]) {
+        true => cron::parse(text, start, service, dialect),
+        false => parse_words(text, start),
     };
+    let mut parsed = result.map_err(|mut error| {
+        let with_zone =
+            |reading: &String| [&line[whole.start..start], reading, &line[body.end..whole.end]].concat();
+        error.readings = error.readings.iter().map(with_zone).collect();
+        error
+    })?;
     if let (Some(_), Some(second)) = (&parsed.zone, &zone) {
         return Err(ParseError::new(second.clone(), "a schedule has one time zone"));
     }

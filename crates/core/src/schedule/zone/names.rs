@@ -3,7 +3,10 @@
 /// What people write for a zone, by the zone that they mean. Edit distance alone would turn Mumbai into
 /// Dubai, so this comes first. An abbreviation with several meanings is listed under each.
 const KNOWN_AS: &[(&str, &str)] = &[
-    ("America/New_York", "EST EDT ET eastern boston washington portland atlanta miami philadelphia nyc"),
+    (
+        "America/New_York",
+        "EST EDT ET eastern boston washington portland atlanta miami philadelphia nyc new_york_city",
+    ),
     ("America/Chicago", "CST CDT CT central dallas houston austin minneapolis"),
     ("America/Denver", "MST MDT MT mountain salt_lake_city"),
     ("America/Phoenix", "MST arizona"),

@@ -23,6 +23,7 @@ use lexer::{Lexed, Token};
 pub(super) use vocabulary::is_calendar_word;
 
 use super::{Format, ParseError, Parsed, Result, WrittenDates};
+use crate::schedule::few::Few;
 use crate::schedule::{ALL_WEEKDAYS, Refinement, Schedule, Span, Unit, bits};
 
 /// The longest interval that Google's format can spell: 99999 hours.
@@ -117,9 +118,9 @@ impl<'a> Parser<'a> {
         let schedule = schedule?;
         self.check_start(&schedule)?;
         let mut refinement = std::mem::take(&mut self.refinement);
-        refinement.skipped.sort();
+        refinement.skipped.order_by(|each| *each);
         refinement.skipped.dedup();
-        refinement.years.sort();
+        refinement.years.order_by(|each| *each);
         refinement.years.dedup();
         Ok(schedule.refined(refinement))
     }

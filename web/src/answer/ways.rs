@@ -1,0 +1,117 @@
+//! The ways to a schedule that no one line has, simplest first.
+
+use chrono::DateTime;
+use cronvoy_core::builder::{Builder, Leeway, describe_in_utc, fit};
+use cronvoy_core::rules::{Context, Finding};
+use cronvoy_core::schedule::convert::{Delivery, Fidelity, Side};
+use cronvoy_core::schedule::words::{self, capitalized};
+use cronvoy_core::schedule::{Service, Zone};
+
+use super::Offer;
+use crate::state::{State, Step};
+
+/// `split` are the jobs that have exactly the runs, if any do.
+pub(super) fn all(state: &State, context: &Context<'_>, split: Option<Delivery>) -> Vec<Offer> {
+    let nearest = if split.is_none() { nearest(context) } else { Vec::new() };
+    let split = split.map(|jobs| Offer {
+        title: format!("{} jobs", jobs.lines.len()),
+        promise: format!("Together they have {}", runs_of(&jobs)),
+        step: Step::Leeway(Leeway { split: true, ..Leeway::default() }),
+    });
+    let exact =
+        [without_closing_run(state, context), split, guarded(state, context), to_scheduler(state, context)];
+    exact.into_iter().flatten().chain(nearest).collect()
+}
+
+fn runs_of(delivery: &Delivery) -> &'static str {
+    if delivery.fidelity == Fidelity::Exact {
+        "exactly these runs"
+    } else {
+        "this cadence, pinned to the clock"
+    }
+}
+
+/// The one job that a step leads to, if nothing stands in its way.
+fn one_job_after(step: &Step, state: &State, now: i64) -> Option<Delivery> {
+    let (mut next, now) =
+        (State { request: state.request.clone(), ..State::default() }, DateTime::from_timestamp(now, 0)?);
+    next.take(step.clone(), now);
+    let job = next.job();
+    let context = Context::new(&job, now);
+    let is_fatal = |finding: &Finding| finding.is_error() && !finding.rule.is_about_spelling();
+    fit(&context).ok().filter(|jobs| {
+        jobs.lines.len() == 1 && !context.is_ambiguous() && !context.findings().iter().any(is_fatal)
+    })
+}
+
+/// A line names no zone, so one that the text names moves to the setting.
+fn to_line(line: &str, context: &Context<'_>) -> Step {
+    Step::Schedule(line.into(), context.zone_in_text().map(|(zone, _)| zone.into()))
+}
+
+fn without_closing_run(state: &State, context: &Context<'_>) -> Option<Offer> {
+    let (line, description) = context.order(context.service)?.without_closing_run()?;
+    let step = to_line(&line, context);
+    one_job_after(&step, state, context.now)?;
+    Some(Offer { title: "The nearest single job".into(), promise: capitalized(&description), step })
+}
+
+fn guarded(state: &State, context: &Context<'_>) -> Option<Offer> {
+    let leeway = Leeway { guard: true, ..Leeway::default() };
+    let jobs = Some(leeway)
+        .filter(|_| state.takes_guard())?
+        .deliver(context)
+        .ok()
+        .filter(|jobs| jobs.guard.is_some())?;
+    let place = if context.service.is_utc_only() { "around the SQL" } else { "in your code" };
+    Some(Offer {
+        title: format!("{} and a guard", capitalized(&words::count(jobs.lines.len() as u64, "job"))),
+        promise: format!("It starts more often, and a test {place} lets through {}", runs_of(&jobs)),
+        step: Step::Leeway(Leeway { split: jobs.lines.len() > 1, ..leeway }),
+    })
+}
+
+/// Cloud Scheduler takes both formats and any zone, so no other service can do more.
+pub(super) fn to_scheduler(state: &State, context: &Context<'_>) -> Option<Offer> {
+    let has_twin =
+        !(state.has_form() && state.forms.kind == Builder::Copy) && context.service != Service::Scheduler;
+    let meant = context.timing_or_utc().filter(|_| has_twin)?;
+    let there = cronvoy_core::schedule::parse::parse(context.text, Service::Scheduler).ok()?;
+    (there.schedule == *meant.schedule).then_some(())?;
+    let job = one_job_after(&Step::Service(Service::Scheduler), state, context.now)?;
+    let work = if context.service.is_utc_only() { "starts the query" } else { "runs it" };
+    let zone = context.zone.as_ref().map_or("UTC", Zone::name);
+    let promise = format!("One job {work}, with {} in {zone}", runs_of(&job));
+    Some(Offer { title: "Cloud Scheduler".into(), promise, step: Step::ToScheduler })
+}
+
+fn nearest(context: &Context<'_>) -> Vec<Offer> {
+    let drifts = fit(context).is_err_and(|failure| failure.drifts);
+    let sides: &[_] = match drifts {
+        true => &[(Side::Later, "Nearest, never early"), (Side::Earlier, "Nearest, never late")],
+        false => &[(Side::Nearest, "The nearest schedule")],
+    };
+    let offer = |&(side, title): &(Side, &str)| {
+        let leeway = Leeway { approximate: Some(side), ..Leeway::default() };
+        let jobs = leeway.deliver(context).ok()?;
+        let lines: Vec<String> = jobs.lines.iter().map(|line| line.schedule.clone()).collect();
+        let promise = match (drifts, &context.zone) {
+            (true, Some(zone)) if !jobs.is_reshaped => {
+                describe_in_utc(&lines, zone, DateTime::from_timestamp(context.now, 0)?)
+            }
+            _ => format!(
+                "{}: {}",
+                words::join(lines.iter().map(words::quoted), "and"),
+                jobs.difference.as_ref()?
+            ),
+        };
+        // A query's dates are checked against the local time that was meant, so that stays in the input.
+        let step = match &lines[..] {
+            _ if context.service.is_utc_only() => Step::Leeway(Leeway { split: lines.len() > 1, ..leeway }),
+            [line] => to_line(line, context),
+            _ => return None,
+        };
+        Some(Offer { title: title.into(), promise, step })
+    };
+    sides.iter().filter_map(offer).collect()
+}
