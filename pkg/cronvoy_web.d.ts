@@ -18,9 +18,9 @@ export interface InitOutput {
     readonly memory: WebAssembly.Memory;
     readonly preview: (a: number, b: number, c: number, d: number, e: number, f: number) => [number, number, number];
     readonly start: () => void;
-    readonly wasm_bindgen__convert__closures________invoke__hb079d27a0bf72537: (a: number, b: number, c: any) => void;
-    readonly wasm_bindgen__convert__closures_____invoke__h6e221bcdb234f0e9: (a: number, b: number, c: any) => void;
-    readonly wasm_bindgen__convert__closures_____invoke__hec86a258f2cbfdb0: (a: number, b: number) => void;
+    readonly wasm_bindgen__convert__closures________invoke__h7d11dd8f80632cff: (a: number, b: number, c: any) => void;
+    readonly wasm_bindgen__convert__closures_____invoke__hc6cbdba2fcf2af8f: (a: number, b: number, c: any) => void;
+    readonly wasm_bindgen__convert__closures_____invoke__h4d1cfe55cba4d4a9: (a: number, b: number) => void;
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
     readonly __wbindgen_free: (a: number, b: number, c: number) => void;

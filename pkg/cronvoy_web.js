@@ -90,6 +90,10 @@ function __wbg_get_imports() {
             const ret = clearTimeout(arg0);
             return ret;
         },
+        __wbg_clientHeight_78b4959c6a6278c3: function(arg0) {
+            const ret = arg0.clientHeight;
+            return ret;
+        },
         __wbg_clipboardData_e237d44e67dff836: function(arg0) {
             const ret = arg0.clipboardData;
             return isLikeNone(ret) ? 0 : addToExternrefTable0(ret);
@@ -130,6 +134,10 @@ function __wbg_get_imports() {
             var len1 = WASM_VECTOR_LEN;
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
+        },
+        __wbg_getBoundingClientRect_9bc6372a0b30ff97: function(arg0) {
+            const ret = arg0.getBoundingClientRect();
+            return ret;
         },
         __wbg_getData_b9c3884e47272588: function(arg0, arg1, arg2, arg3) {
             const ret = arg1.getData(getStringFromWasm0(arg2, arg3));
@@ -372,6 +380,10 @@ function __wbg_get_imports() {
             const ret = arg0.then(arg1, arg2);
             return ret;
         },
+        __wbg_top_58d149248ee0e36a: function(arg0) {
+            const ret = arg0.top;
+            return ret;
+        },
         __wbg_value_395d6691375137a8: function(arg0, arg1) {
             const ret = arg1.value;
             const ptr1 = passStringToWasm0(ret, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
@@ -384,18 +396,18 @@ function __wbg_get_imports() {
             return ret;
         }, arguments); },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref], shim_idx: 40, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
-            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h6e221bcdb234f0e9);
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref], shim_idx: 38, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
+            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__hc6cbdba2fcf2af8f);
             return ret;
         },
         __wbindgen_generic_0000000000000002: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Ref(NamedExternref("Event"))], shim_idx: 42, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
-            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures________invoke__hb079d27a0bf72537);
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Ref(NamedExternref("Event"))], shim_idx: 40, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
+            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures________invoke__h7d11dd8f80632cff);
             return ret;
         },
         __wbindgen_generic_0000000000000003: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [], shim_idx: 22, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
-            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__hec86a258f2cbfdb0);
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [], shim_idx: 20, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
+            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h4d1cfe55cba4d4a9);
             return ret;
         },
         __wbindgen_generic_0000000000000004: function(arg0) {
@@ -423,16 +435,16 @@ function __wbg_get_imports() {
     };
 }
 
-function wasm_bindgen__convert__closures_____invoke__hec86a258f2cbfdb0(arg0, arg1) {
-    wasm.wasm_bindgen__convert__closures_____invoke__hec86a258f2cbfdb0(arg0, arg1);
+function wasm_bindgen__convert__closures_____invoke__h4d1cfe55cba4d4a9(arg0, arg1) {
+    wasm.wasm_bindgen__convert__closures_____invoke__h4d1cfe55cba4d4a9(arg0, arg1);
 }
 
-function wasm_bindgen__convert__closures_____invoke__h6e221bcdb234f0e9(arg0, arg1, arg2) {
-    wasm.wasm_bindgen__convert__closures_____invoke__h6e221bcdb234f0e9(arg0, arg1, arg2);
+function wasm_bindgen__convert__closures_____invoke__hc6cbdba2fcf2af8f(arg0, arg1, arg2) {
+    wasm.wasm_bindgen__convert__closures_____invoke__hc6cbdba2fcf2af8f(arg0, arg1, arg2);
 }
 
-function wasm_bindgen__convert__closures________invoke__hb079d27a0bf72537(arg0, arg1, arg2) {
-    wasm.wasm_bindgen__convert__closures________invoke__hb079d27a0bf72537(arg0, arg1, arg2);
+function wasm_bindgen__convert__closures________invoke__h7d11dd8f80632cff(arg0, arg1, arg2) {
+    wasm.wasm_bindgen__convert__closures________invoke__h7d11dd8f80632cff(arg0, arg1, arg2);
 }
 
 

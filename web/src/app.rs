@@ -20,6 +20,7 @@ use crate::{dom, examples, view, year};
 
 const FEW_RUNS: usize = 5;
 const MANY_RUNS: usize = 25;
+const CARDS: [&str; 3] = ["runs-card", "when-card", "builder-card"];
 
 #[derive(Default)]
 pub struct App {
@@ -111,7 +112,8 @@ impl App {
         }
         dom::toggle("builder", "hidden", !self.state.has_form());
         dom::toggle("no-builder", "hidden", self.state.has_form());
-        dom::toggle("findings", "data-typing", false);
+        dom::toggle("editor", "data-typing", false);
+        Self::show_cards();
         dom::set_style("findings", "--held", "");
         self.draw();
         dom::toggle("results", "hidden", !self.has_results());
@@ -120,22 +122,33 @@ impl App {
     /// Half-typed text moves nothing: the findings keep their height until the visitor pauses.
     pub fn type_schedule(&mut self, text: String) {
         self.state.edit_link(|link| link.schedule = text);
-        let findings = dom::element("findings");
-        if !findings.has_attribute("data-typing") {
-            dom::set_style("findings", "--held", &format!("{}px", findings.offset_height()));
-            dom::toggle("findings", "data-typing", true);
+        if !dom::element("editor").has_attribute("data-typing") {
+            dom::set_style("findings", "--held", &format!("{}px", dom::element("findings").offset_height()));
+            let are_unseen = CARDS.map(dom::is_below_window);
+            CARDS
+                .into_iter()
+                .zip(are_unseen)
+                .for_each(|(card, is_unseen)| dom::toggle(card, "data-unseen", is_unseen));
+            dom::toggle("editor", "data-typing", true);
         }
         self.draw();
         self.history.record_keystroke(&self.state.request, self.has_runs());
     }
 
     pub fn pause_typing(&mut self) {
-        dom::toggle("findings", "data-typing", false);
+        dom::toggle("editor", "data-typing", false);
+        Self::show_cards();
+        // This restyles all that is in them, so it waits for the pause.
+        dom::toggle("results", "inert", !self.has_results());
         if self.has_runs() {
             dom::set_style("findings", "--held", "");
         }
         self.history.record_pause(self.answer.link.as_ref(), self.has_runs());
         self.set_title();
+    }
+
+    pub fn show_cards() {
+        CARDS.into_iter().for_each(|card| dom::toggle(card, "data-unseen", false));
     }
 
     pub fn has_runs(&self) -> bool {
@@ -146,16 +159,18 @@ impl App {
         self.has_runs() || self.state.has_form() && self.state.forms.is_by_hand()
     }
 
-    /// With nothing to show, the last results stay in place, dimmed and out of reach.
+    /// With nothing to show, the last results stay in place, dimmed, and nothing in them can be copied.
     pub fn draw(&mut self) {
         self.draw_report();
-        dom::toggle("results", "inert", !self.has_results());
+        dom::toggle("results", "data-stale", !self.has_results());
         dom::toggle("to-command", "disabled", !self.has_results());
         if self.has_results() {
             self.draw_command();
             dom::toggle("results", "hidden", false);
+            dom::toggle("results", "inert", false);
         } else {
             self.command = Command::default();
+            dom::toggle("copy-command", "disabled", true);
         }
     }
 
@@ -172,7 +187,7 @@ impl App {
             }
         };
         self.draw_editor(&context);
-        dom::toggle("report", "inert", !self.has_runs());
+        dom::toggle("report", "inert", !self.has_runs() && self.has_results());
         if self.has_runs() {
             self.draw_runs(&context);
         }
@@ -233,7 +248,12 @@ impl App {
         let index = field.map(|field| (field as usize).to_string());
         dom::set(&dom::element("editor"), "data-active", index.as_deref());
         dom::draw("hint", editor::hint(field, &self.report, &self.answer));
-        dom::element("mirror").set_scroll_left(input.scroll_left());
+    }
+
+    /// Reading a scroll position lays the page out, so this is no part of drawing.
+    pub fn align_mirror(&mut self) {
+        dom::element("mirror").set_scroll_left(dom::element("schedule").scroll_left());
+        self.draw_caret();
     }
 
     pub fn select_field(&self, field: CronField) {

@@ -83,6 +83,10 @@ pub fn inserted_text(event: &Event) -> Option<String> {
     event.clipboard_data().map(|pasted| pasted.get_data("text/plain")).or_else(|| event.data())
 }
 
+pub fn is_below_window(id: &str) -> bool {
+    element(id).get_bounding_client_rect().top() > f64::from(gloo::utils::document_element().client_height())
+}
+
 /// Scrolls no further than it takes.
 pub fn reveal(element: &Element) {
     let nearest = ScrollIntoViewOptions::new();

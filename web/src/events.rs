@@ -36,7 +36,7 @@ type Handler = fn(&mut App, &Event, &Element);
 
 pub fn listen(app: App) {
     APP.set(Some(app));
-    let handlers: [(&str, Handler); 11] = [
+    let handlers: [(&str, Handler); 13] = [
         ("input", on_input),
         ("change", on_change),
         ("paste", on_insert),
@@ -46,7 +46,9 @@ pub fn listen(app: App) {
         ("mousedown", on_press),
         ("focusin", on_focus),
         ("focusout", on_blur),
-        ("selectionchange", |app, _, _| app.draw_caret()),
+        ("selectionchange", |app, _, _| app.align_mirror()),
+        ("scroll", |_, _, _| App::show_cards()),
+        ("resize", |_, _, _| App::show_cards()),
         ("popstate", |app, _, _| {
             app.open_address();
             app.announce_schedule();
@@ -61,7 +63,7 @@ pub fn listen(app: App) {
         };
         EventListener::new_with_options(&window(), name, options, dispatch).forget();
     }
-    EventListener::new(&dom::element("schedule"), "scroll", |_| with_app(&|app| app.draw_caret())).forget();
+    EventListener::new(&dom::element("schedule"), "scroll", |_| with_app(&App::align_mirror)).forget();
     EventListener::new(&dom::element("others"), "toggle", |_| with_app(&App::draw_report)).forget();
     Interval::new(REFRESH_MS, || with_app(&App::draw_report)).forget();
 }
@@ -279,6 +281,7 @@ fn on_focus(app: &mut App, _: &Event, target: &Element) {
 }
 
 fn on_blur(app: &mut App, _: &Event, target: &Element) {
+    App::show_cards();
     if target.id() == "zone" {
         leave_zone(app);
     }

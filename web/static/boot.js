@@ -10,9 +10,12 @@ function show(id, isShown = true) {
 }
 
 async function boot() {
+  // The browser loads its fonts and zone data on first use, which can happen while the bundle is on its way.
+  show("app");
+  Intl.DateTimeFormat();
   const bundle = await import("../../pkg/cronvoy_web.js");
   await bundle.default();
-  show("app");
+  document.getElementById("app")?.removeAttribute("inert");
   bundle.start();
   addEventListener("error", (event) => {
     if (event.error instanceof WebAssembly.RuntimeError) {

@@ -74,7 +74,7 @@ impl Flag {
         let flag = flag(name.leak(), field, row.offer?);
         Some(match row.holds {
             Type::Keyword(words) => flag.input(Input::Choice(
-                words.iter().map(|word| &*word.to_lowercase().leak()).collect::<Vec<_>>().leak(),
+                words.iter().map(|word| &*word.to_ascii_lowercase().leak()).collect::<Vec<_>>().leak(),
             )),
             Type::Body => flag.input(Input::Text),
             Type::Pairs => flag.input(Input::Repeated),

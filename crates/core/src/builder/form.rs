@@ -200,7 +200,7 @@ impl Form {
             (_, Some("") | None) => return Ok(()),
             (Input::Switch, _) => format!("`{name}` is a switch, and takes no value"),
             (Input::Choice(words), Some(word))
-                if !words.iter().any(|known| known.to_lowercase() == word || *known == word) =>
+                if !words.iter().any(|known| known.to_ascii_lowercase() == word || *known == word) =>
             {
                 format!("`{name}` is one of {}", words.join(", "))
             }

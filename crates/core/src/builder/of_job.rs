@@ -57,7 +57,7 @@ impl Form {
                 (Setting::Pairs(pairs), _) => pairs.chunks(1).map(gcloud::join_pairs).collect(),
                 (_, Input::Switch) => vec![Text::default()],
                 (setting, Input::Choice(_)) => {
-                    Vec::from_iter(setting.to_text().map(|word| word.map_literals(str::to_lowercase)))
+                    Vec::from_iter(setting.to_text().map(|word| word.map_literals(str::to_ascii_lowercase)))
                 }
                 (setting, _) => {
                     vec![setting.to_text().ok_or(Unwritable::new(row.field, "its body is not text"))?]

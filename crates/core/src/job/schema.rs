@@ -306,7 +306,7 @@ impl Row {
             (Type::Text | Type::Time, _) => Setting::Text(text.clone()),
             (Type::Body, _) => Setting::Body(Body::Text(text.clone())),
             (Type::Pairs, _) | (_, None) => return Ok(Value::Unresolved),
-            (Type::Keyword(_), Some(word)) => Setting::Text(word.to_uppercase().into()),
+            (Type::Keyword(_), Some(word)) => Setting::Text(word.to_ascii_uppercase().into()),
             (Type::Duration, Some(text)) => Setting::Duration(duration::parse(text)?),
             (Type::Count, Some(text)) => {
                 Setting::Count(text.trim().parse().map_err(|_| format!("`{text}` is not a whole number"))?)

@@ -147,7 +147,7 @@ fn offset_seconds(offset: &str) -> Result<i64, &'static str> {
             if !amount.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
                 return Err(EXPECTED);
             }
-            seconds += size * amount.parse::<f64>().map_err(|_| EXPECTED)?;
+            seconds += size * crate::schedule::duration::decimal(amount).ok_or(EXPECTED)?;
             rest = after;
         }
     }

@@ -23,7 +23,7 @@ pub fn parse(text: &str) -> Result<Duration, String> {
             (rest, in_date_part) = (time_part, false);
         }
         let digits = rest.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(rest.len());
-        let amount = rest[..digits].parse::<f64>().map_err(|_| not_a_duration())?;
+        let amount = decimal(&rest[..digits]).ok_or_else(not_a_duration)?;
         rest = &rest[digits..];
         if rest.is_empty() && digits == lower.len() {
             return Err(format!("`{text}` has no unit; write `{lower}s` for seconds"));
@@ -53,6 +53,16 @@ pub fn parse_typed(text: &str) -> Result<Duration, String> {
         UNITS.iter().find(|names| names.split(' ').any(is_named)).map_or(piece, |names| &names[..1])
     });
     parse(&pieces.collect::<String>()).or_else(|_| parse(text))
+}
+
+/// Digits with at most one point. `str::parse` also takes `inf` and `1e3`, and adds 10 KB to the page.
+pub(crate) fn decimal(text: &str) -> Option<f64> {
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    let value = |digits: &str| {
+        digits.chars().try_fold(0.0, |all, digit| Some(all * 10.0 + f64::from(digit.to_digit(10)?)))
+    };
+    (whole.len() + fraction.len() > 0)
+        .then_some(value(whole)? + value(fraction)? / 10_f64.powi(fraction.len() as i32))
 }
 
 /// Rounds to the millisecond. `None` for what is negative or too long.

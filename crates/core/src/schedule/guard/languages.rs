@@ -1,11 +1,10 @@
 //! A guard in GoogleSQL, sh, Python and JavaScript.
 
-use std::collections::BTreeSet;
-
 use chrono::Datelike;
 
 use super::Condition::{self, All, Among, Any, AtLeast, Not};
 use super::{Guard, Quantity};
+use crate::schedule::few::Few;
 
 /// A language that a guard can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +45,9 @@ impl Guard {
     /// The guard's source code.
     pub fn write(&self, language: Language) -> String {
         let writer = Writer { language, zone: self.zone };
-        let used: BTreeSet<Quantity> = self.condition.quantities().into_iter().collect();
+        let mut used = self.condition.quantities();
+        used.order_by(|quantity| *quantity);
+        used.dedup();
         let variables = |pattern: &str| -> String {
             let defined = used
                 .iter()

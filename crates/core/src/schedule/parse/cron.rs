@@ -194,7 +194,10 @@ fn parse_timedelta(arguments: &str, span: Span) -> Result<Parsed> {
         [("weeks", 604_800.0), ("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0), ("seconds", 1.0)];
     let seconds = |argument: &str| {
         let (unit, amount) = argument.split_once('=')?;
-        Some(units.iter().find(|(name, _)| *name == unit.trim())?.1 * amount.trim().parse::<f64>().ok()?)
+        Some(
+            units.iter().find(|(name, _)| *name == unit.trim())?.1
+                * crate::schedule::duration::decimal(amount.trim())?,
+        )
     };
     let total = arguments
         .split(',')
