@@ -33,7 +33,16 @@ for (const colorScheme of ["light", "dark"]) {
       assert.deepEqual(await violations(page), []);
 
       await page.keyboard.press("Escape");
+      await page.fill("#flag-name", "a");
+      await page.fill("#schedule", "last business day of the month at 6pm");
+      await page.click("#others summary");
+      assert.deepEqual(await violations(page), []);
+      await page.locator("#findings").getByRole("button", { name: "a guard" }).click();
+      await page.click('#dates [data-value="2027-02-01"]');
+      assert.deepEqual(await violations(page), []);
+
       await page.fill("#schedule", "0 25 * * *");
+      await page.locator("#results[inert]").waitFor();
       assert.deepEqual(await violations(page), []);
     });
   }

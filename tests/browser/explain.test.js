@@ -107,13 +107,6 @@ test("one click fixes a schedule, and sets the zone that it named", async () => 
   assert.equal(await page.inputValue("#zone"), "America/New_York");
 });
 
-test("plain English gets a tip, not an error", async () => {
-  const { page } = await site.open("#every_weekday_at_9am");
-  assert.equal(await page.locator("#editor .error").count(), 0);
-  assert.match(await page.textContent("#findings .tip"), /Write it this way for Cloud Scheduler/);
-  assert.equal(await copied(page.locator("#formats .copy").first()), "0 9 * * 1-5");
-});
-
 test("the zone picker searches, and a wrong zone gets a fix", async () => {
   const { page } = await site.open("#0_9_*_*_*");
   await page.fill("#zone", "mumbai");

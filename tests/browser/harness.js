@@ -105,3 +105,36 @@ export async function copied(button) {
   await button.and(button.page().locator('[data-outcome="Copied"]')).waitFor();
   return button.page().evaluate(() => navigator.clipboard.readText());
 }
+
+/**
+ * The schedule, the zone and the service.
+ * @param {Page} page
+ */
+export const inputs = (page) =>
+  Promise.all(["#schedule", "#zone", "#service"].map((input) => page.inputValue(input)));
+
+/**
+ * Pastes through the real clipboard.
+ * @param {Page} page
+ * @param {string} selector
+ * @param {string} text
+ */
+export async function paste(page, selector, text) {
+  await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+  await page.focus(selector);
+  await page.keyboard.press("ControlOrMeta+A");
+  await page.keyboard.press("ControlOrMeta+V");
+}
+
+/**
+ * Goes back, and waits for the page to have heard of it.
+ * @param {Page} page
+ */
+export const back = (page) =>
+  page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        addEventListener("popstate", () => setTimeout(resolve), { once: true });
+        history.back();
+      }),
+  );

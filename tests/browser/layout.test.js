@@ -41,7 +41,7 @@ for (const font of ["DejaVu Sans", "Liberation Serif"]) {
           assert.deepEqual(await layout(), before, await page.inputValue("#schedule"));
         }
       }
-      assert.equal(await page.locator("[inert] #copy-command").count(), 1);
+      assert.equal(await page.isDisabled("#copy-command"), true);
     });
 
     test(`no text is cut off or runs into its neighbour in ${font} at ${width} pixels`, async () => {
@@ -65,3 +65,12 @@ for (const font of ["DejaVu Sans", "Liberation Serif"]) {
     });
   }
 }
+
+test("on a phone, Command leads to the top of the form", async () => {
+  const { page } = await site.open("", { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true });
+  await page.tap("#to-command");
+  for (const part of ["#builder-title", "#flag-name"]) {
+    const { y } = await page.locator(part).boundingBox();
+    assert.ok(y >= 0 && y < 700, `${part} is at ${y}`);
+  }
+});

@@ -22,7 +22,8 @@ need_font() {
 }
 
 CHROMIUM=${CHROMIUM:-$(from_debian chromium chromium google-chrome chromium-browser)}
-export CHROMIUM
+FIREFOX=${FIREFOX:-$(from_debian firefox-esr firefox-esr firefox)}
+export CHROMIUM FIREFOX
 # The layout is tested in a wide font and a narrow one.
 need_font "DejaVu Sans" fonts-dejavu-core
 need_font "Liberation Serif" fonts-liberation

@@ -25,7 +25,9 @@ use crate::{examples, history, zone_picker};
 const PAUSE_MS: u32 = 400;
 const REFRESH_MS: u32 = 20_000;
 /// What a click acts on.
-const PRESSED: &str = "button, summary, [data-action], [type=radio], [type=checkbox]";
+const PRESSED: &str = "button, summary, [data-action]";
+/// What a click changes.
+const TICKED: &str = "label, [type=radio], [type=checkbox]";
 
 thread_local! {
     static APP: RefCell<Option<App>> = const { RefCell::new(None) };
@@ -134,6 +136,10 @@ fn on_insert(app: &mut App, event: &Event, target: &Element) {
 
 fn on_change(app: &mut App, _: &Event, target: &Element) {
     let value = value_of(target);
+    if dom::has_focus("zone") && target.id() != "zone" {
+        leave_zone(app);
+        dom::focus(&target.id());
+    }
     match target.get_attribute("name").unwrap_or_default().as_str() {
         "schedule" => app.end_typing(),
         "service" => app.take(Step::Service(Service::from_id(&value).unwrap_or_default())),
@@ -265,8 +271,8 @@ fn on_key(app: &mut App, event: &Event, target: &Element) {
 
 /// The zone's input keeps the focus until the click. Leaving it redraws the page, which could move the button away.
 fn on_press(_: &mut App, event: &Event, target: &Element) {
-    let is_pressed =
-        matches!(target.closest(PRESSED), Ok(Some(_))) || dom::element("zones").contains(Some(target));
+    let is_pressed = [PRESSED, TICKED].iter().any(|kind| matches!(target.closest(kind), Ok(Some(_))))
+        || dom::element("zones").contains(Some(target));
     if is_pressed && dom::has_focus("zone") && target.id() != "zone" {
         event.prevent_default();
     }
