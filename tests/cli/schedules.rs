@@ -68,7 +68,7 @@ fn converts_three_ways() {
     );
     sh("cronvoy convert '5/15 * * * *' --to english").fails(1, "5-59/15");
     sh("cronvoy convert '*/2 * * * *' --to english --for bigquery").fails(1, "at least 5 minutes");
-    sh("cronvoy convert '0 0 9 * * *' --to cron").fails(1, "--from");
+    sh("cronvoy convert '0 0 9 * * *' --to cron").fails(1, "write `0 9 * * *` or");
     assert_eq!(sh("cronvoy convert '0 0 9 * * 2' --to cron --from quartz").ok().out, "0 9 * * 1\n");
 }
 

@@ -195,7 +195,7 @@ impl App {
 
     fn draw_editor(&self, context: &Context<'_>) {
         let Self { report, answer, state, fields, .. } = self;
-        dom::draw("sentence", editor::headline(report));
+        dom::draw("sentence", editor::headline(report, answer));
         dom::draw("answer-text", view::answer::line(answer, report));
         dom::draw("upcoming", editor::upcoming(report, context.now));
         dom::draw("findings", findings::of_schedule(answer, state, report));

@@ -199,7 +199,6 @@ fn on_click(app: &mut App, _: &Event, target: &Element) {
         "day" => {
             dom::control("day").set_value(&value);
             app.draw_report();
-            dom::reveal(&dom::element("on-day"));
         }
         "add-row" | "remove-row" => edit_rows(app, &button, value.parse().ok()),
         "go-to" => {

@@ -1,7 +1,7 @@
 //! The command, and what to know before running it.
 
-use cronvoy_core::builder::Summary;
 use cronvoy_core::builder::flags::Flag;
+use cronvoy_core::builder::{Summary, TWICE_MAKES_TWO};
 use maud::{Markup, html};
 
 use super::{copyable, findings, fix_button, form, message, report, timeline};
@@ -42,13 +42,13 @@ fn links(flags: &[&Flag]) -> Markup {
 pub fn summary(command: &Command, answer: &Answer, state: &State) -> Markup {
     let is_stuck = command.built.text.is_none() && command.choices.is_empty();
     html! {
-        (findings::notices(state))
-        @for (_, finding, fix) in command.findings.iter().filter(|(flag, ..)| flag.is_none()) {
-            (findings::card(finding, fix.as_slice(), &state.forms))
-        }
         @if !command.choices.is_empty() {
             h3 { "This would work" }
             div.choices { @for choice in &command.choices { (fix_button(choice)) } }
+        }
+        (findings::notices(state))
+        @for (_, finding, fix) in command.findings.iter().filter(|(flag, ..)| flag.is_none()) {
+            (findings::card(finding, fix.as_slice(), &state.forms))
         }
         @if is_stuck && !answer.ways.is_empty() { (super::answer::ways(answer, state, "command-way")) }
         @if state.forms.output == Output::JobsFile && command.built.text.is_some() {
@@ -60,8 +60,7 @@ pub fn summary(command: &Command, answer: &Answer, state: &State) -> Markup {
 }
 
 fn facts(summary: &Summary, output: Output) -> Markup {
-    let applies =
-        |remark: &&String| output != Output::JobsFile || *remark != cronvoy_core::builder::TWICE_MAKES_TWO;
+    let applies = |remark: &&String| output != Output::JobsFile || *remark != TWICE_MAKES_TWO;
     html! {
         h3 { "It will run" }
         p #will-run { (summary.sentence) " (" (summary.time_zone) ")" }

@@ -12,12 +12,13 @@ use maud::{Markup, html};
 use super::report::wait;
 use crate::answer::Answer;
 
-pub fn headline(report: &Explanation) -> Markup {
+pub fn headline(report: &Explanation, answer: &Answer) -> Markup {
     let Some(sentence) = &report.sentence else {
         let is_zone = report.findings.first().is_some_and(|finding| finding.field == Field::TimeZone);
         let text = match report.schedule.trim() {
             "" => "When should it run?",
             _ if is_zone => "Which time zone?",
+            _ if answer.offers().count() > 1 => "Which do you mean?",
             _ => "No runs to show",
         };
         return html! { span.waiting { (text) } };

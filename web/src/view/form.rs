@@ -117,15 +117,15 @@ pub fn settings(forms: &Forms) -> Markup {
 }
 
 fn rows(flag: &Flag, forms: &Forms, described_by: &str) -> Markup {
-    let (noun, (name, value)) = (flag.field.row().label, flag.example.split_once('=').unwrap_or_default());
+    let noun = flag.field.row().label;
     html! {
         @for (row, cells) in forms.rows(flag).into_iter().enumerate() {
             div.pair {
-                @for (column, (part, example)) in [("Name", name), ("Value", value)].into_iter().enumerate() {
+                @for (column, part) in ["Name", "Value"].into_iter().enumerate() {
                     @let cell = row * 2 + column;
                     input id=(cell_id(flag, cell)) data-flag=(flag.name) data-cell=(cell) value=(cells[column])
                         aria-label={ (part) " of " (noun) " " (row + 1) } aria-describedby=(described_by)
-                        placeholder={ "e.g. " (example) }
+                        placeholder=(part)
                         autocomplete="off" autocapitalize="off" autocorrect="off" spellcheck="false";
                 }
                 button data-action="remove-row" data-flag=(flag.name) data-value=(row) aria-label={ "Remove " (noun) " " (row + 1) } { "×" }
