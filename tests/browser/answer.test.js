@@ -225,3 +225,22 @@ test("a place becomes its zone, and what is none gets a message", async () => {
   await page.click("#sentence");
   assert.equal(await page.locator("#findings .error .fix").count(), 2);
 });
+
+test("a line that needs another zone says so", async () => {
+  const { page } = await site.open("#last_day_of_the_month_at_6pm");
+  assert.deepEqual(await line(page), ["0 0 1 * *", "Etc/GMT-6"]);
+  assert.match(await page.textContent("#findings"), /^Give the job the time zone Etc\/GMT-6/);
+});
+
+test("what a Cloud Scheduler job cannot take from a query is named, and the rest is carried", async () => {
+  const { page } = await site.open("#every_day_09:10&tz=Europe/Berlin&for=bigquery");
+  await page.click("#more-settings summary");
+  const typed = { location: "EU", "target-dataset": "d", "destination-table": "t", "destination-kms-key": "k" };
+  for (const [flag, value] of Object.entries(typed)) {
+    await page.fill(`#flag-${flag}`, value);
+  }
+  await page.check("#flag-replace");
+  await way(page, "Cloud Scheduler").click();
+  assert.match(await page.textContent("#findings"), /Not carried over.*“Encryption key”/);
+  assert.match(await command(page), /"location":"EU".*"datasetId":"d","tableId":"t"/);
+});

@@ -214,6 +214,13 @@ test("a value that cannot work marks its own field, and leaves no command", asyn
   }
 });
 
+test("a typed variable is plain text until a button keeps it", async () => {
+  const { page } = await site.open();
+  await page.fill("#flag-uri", "https://example.com/$ENV");
+  await page.getByRole("button", { name: "Keep it as a variable" }).click();
+  assert.match(await page.textContent("#command-text"), /--uri="https:\/\/example.com\/\$\{?ENV/);
+});
+
 test("a dataset in backticks is the dataset", async () => {
   const { page } = await site.open();
   await page.getByRole("radio", { name: "Dataset copy" }).check();

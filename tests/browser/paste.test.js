@@ -19,6 +19,7 @@ test("a line from a crontab, YAML or Terraform gives its schedule, and only that
     "15 4 * * 1 root /opt/run --key=secret\n",
     "    - cron: '15 4 * * 1' # secret",
     '  schedule    = "15 4 * * 1"',
+    "# m h dom mon dow\nKEY=secret\n15 4 * * 1 run",
   ]) {
     await paste(page, "#schedule", line);
     assert.equal(await copied(page.locator("#copy-line")), "15 4 * * 1");
@@ -55,9 +56,12 @@ for (const [words, rest, fragment] of BUILT) {
     assert.equal(await terraform(page), cronvoy(...args, "--as=terraform"));
     assert.equal(page.url(), site.url + fragment);
 
+    await page.fill("#flag-name", "later");
     await back(page);
     assert.deepEqual(await inputs(page), ["@daily", "Europe/Paris", "scheduler"]);
-    assert.equal(await page.inputValue("#flag-min-backoff"), "9s");
+    assert.deepEqual([await page.inputValue("#flag-name"), await page.inputValue("#flag-min-backoff")], ["", "9s"]);
+    await page.goForward();
+    assert.equal(await page.inputValue("#flag-name"), "later");
     assert.deepEqual(problems, []);
   });
 }

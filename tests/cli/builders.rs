@@ -170,8 +170,12 @@ fn every_choice_that_is_offered_works() {
     let sandbox = Sandbox::new();
     let table = [
         ("--schedule '0 6 * * *' --time-zone Europe/Berlin --sql 'DELETE d.t WHERE day < @run_date'", 4),
-        // One side would move the run to another date, and is left out.
-        ("--schedule '30 1 * * *' --time-zone Europe/Berlin --sql 'DELETE d.t WHERE day < @run_date'", 2),
+        // Two of them would move the run to another date. The parameter can be put right, and the function cannot.
+        ("--schedule '30 1 * * *' --time-zone Europe/Berlin --sql 'DELETE d.t WHERE day < @run_date'", 4),
+        (
+            "--schedule '30 1 * * *' --time-zone Europe/Berlin --sql 'DELETE d.t WHERE day < CURRENT_DATE()'",
+            2,
+        ),
         ("--schedule '*/2 * * * *' --sql 'CALL d.p()'", 1),
         // Its approximations would run on other days.
         ("--schedule 'first monday at 8pm' --time-zone America/New_York --sql 'CALL d.p()'", 2),
@@ -286,4 +290,10 @@ fn names_that_cannot_exist_are_refused() {
     }
     sandbox.cronvoy(http, &["--project", "example.com:shop"]).ok();
     assert!(sandbox.cronvoy(copy, &["--source-dataset", "`p.sales`"]).ok().out.contains(r#":"sales""#));
+}
+
+#[test]
+fn a_zone_in_the_schedule_s_text_is_that_of_the_query_s_date() {
+    sh("cronvoy bq query a --schedule 'every day at 00:30 in Berlin' --sql 'CALL d.p(@run_date)'")
+        .fails(1, "CURRENT_DATE('Europe/Berlin')");
 }

@@ -116,6 +116,7 @@ fn explain_says_why_a_day_has_no_run() {
         ("0 9 * * 1-5", "2020-02-29", "it never runs on a Saturday"),
         ("30 2 * * *", "2027-03-28", "the clocks skip its time that day"),
         ("0 9 1 * 1", "2027-01-12", "Tuesday the 12th is not among its days"),
+        ("30 1,2 * * *", "2027-03-28", "at 01:30. The clocks go forward"),
         ("30 2 * * *", "2026-10-25", "at 02:30 and 02:30. The clocks go back"),
         ("*/5 * * * *", "2027-03-28 14:00", "It runs 276 times"),
         ("every 48 hours", "2027-03-28", "depends on when the job was created"),

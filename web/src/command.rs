@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 use cronvoy_core::builder::flags::{Flag, Input};
 use cronvoy_core::builder::{Built, build, jobs_file};
 use cronvoy_core::job::Field;
-use cronvoy_core::rules::{Finding, Rule};
+use cronvoy_core::rules::{Finding, Rule, Severity};
 use cronvoy_core::schedule::words;
 
 use crate::answer::{Answer, Offer};
@@ -45,7 +45,7 @@ impl Command {
         });
         let placed =
             |finding: &Finding| (forms.flag_for(finding.field), finding.clone(), fix(finding, forms));
-        let findings: Vec<_> = findings.map(placed).collect();
+        let mut findings: Vec<_> = findings.map(placed).collect();
         // A fix has its button at its field already, and so has each way to the schedule.
         let has_buttons =
             findings.first().is_some_and(|(_, first, fix)| fix.is_some() || first.field == Field::Schedule);
@@ -54,6 +54,7 @@ impl Command {
             promise: String::new(),
             step: Step::Choice(choice.form.clone()),
         });
+        findings.extend(plain_dollars(forms).filter(|_| !form.has("vars")));
         Self { choices: choices.collect(), findings, built, awaits_schedule: false }
     }
 
@@ -69,6 +70,28 @@ fn fix(finding: &Finding, forms: &Forms) -> Option<Offer> {
         field => Step::Setting(forms.flag_for(field)?.name, fix.value.clone()),
     };
     Some(Offer { title: format!("Use {}", words::quoted(&fix.value)), promise: String::new(), step })
+}
+
+/// In the other fields that take variables, a `$` is an error of the core's.
+fn plain_dollars(forms: &Forms) -> impl Iterator<Item = (Option<&'static Flag>, Finding, Option<Offer>)> {
+    let has_variable = |flag: &&Flag| {
+        let mut after_dollars = forms.value(flag).split('$').skip(1);
+        matches!(flag.field, Field::Name | Field::Uri | Field::Headers)
+            && flag.takes_variables
+            && after_dollars
+                .any(|rest| rest.starts_with(|first: char| first.is_ascii_uppercase() || first == '{'))
+    };
+    forms.flags().filter(has_variable).map(|flag| {
+        let note = Rule::InexactCommand
+            .finding(flag.field, "the `$` is sent as it is, and not filled in")
+            .severity(Severity::Note);
+        let step = Step::Setting("vars", "on".into());
+        (
+            Some(flag),
+            note,
+            Some(Offer { title: "Keep it as a variable".into(), promise: String::new(), step }),
+        )
+    })
 }
 
 /// The core reads a pair as `NAME=VALUE`, so it would misread these.

@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 
+use cronvoy_core::builder::Builder;
 use cronvoy_core::builder::flags::{Flag, Input};
-use cronvoy_core::builder::{self, Builder};
 use cronvoy_core::schedule::guard::Language;
 use cronvoy_core::schedule::parse::CronField;
 use cronvoy_core::schedule::{Service, Zone};
@@ -19,7 +19,7 @@ use crate::dom::{self, Control};
 use crate::forms::Output;
 use crate::state::Step;
 use crate::view::form;
-use crate::{examples, history, zone_picker};
+use crate::{examples, history, paste, zone_picker};
 
 /// A pause in typing this long updates the address and speaks the result.
 const PAUSE_MS: u32 = 400;
@@ -125,12 +125,12 @@ fn on_input(app: &mut App, _: &Event, target: &Element) {
     }
 }
 
-/// A one-line input would lose a command's line breaks, so the text is taken before it gets there.
+/// A one-line input would lose the line breaks, so the text is taken before it gets there.
 fn on_insert(app: &mut App, event: &Event, target: &Element) {
     let text = dom::inserted_text(event).filter(|_| target.id() == "schedule");
-    if let Some(pasted) = text.and_then(|text| builder::read_command(&text, app::now())) {
+    if let Some(step) = text.and_then(|text| paste::step_for(&text, app.state.link().service, app::now())) {
         event.prevent_default();
-        app.take(Step::Paste(pasted));
+        app.take(step);
     }
 }
 

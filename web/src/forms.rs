@@ -191,21 +191,35 @@ impl Forms {
         }
     }
 
-    pub fn has_values_of(&self, other: &Self) -> bool {
-        self.typed == other.typed
-    }
-
-    /// Makes the change that leads from one state to another, except to what has been typed over since.
-    pub fn follow(&mut self, from: &Self, to: &Self) {
-        for (key, _) in from.typed.iter().chain(&to.typed) {
-            if self.get(*key) == from.get(*key) {
-                self.put(*key, to.get(*key));
+    /// What would take these forms back to an earlier state.
+    pub fn undo_to(&self, earlier: &Self) -> Undo {
+        let mut values: Vec<(Key, Option<String>)> = Vec::new();
+        for (key, _) in self.typed.iter().chain(&earlier.typed) {
+            if self.get(*key) != earlier.get(*key) && values.iter().all(|(seen, _)| seen != key) {
+                values.push((*key, earlier.get(*key).map(String::from)));
             }
         }
-        if (from.kind, from.output) != (to.kind, to.output) {
-            (self.kind, self.output) = (to.kind, to.output);
+        let view = Some((earlier.kind, earlier.output)).filter(|view| *view != (self.kind, self.output));
+        Undo { values, view }
+    }
+
+    /// Applies it, and leaves in it what would reverse that. So what was typed since is not lost either.
+    pub fn swap(&mut self, undo: &mut Undo) {
+        for (key, value) in &mut undo.values {
+            let present = self.get(*key).map(String::from);
+            self.put(*key, std::mem::replace(value, present).as_deref());
+        }
+        if let Some(view) = &mut undo.view {
+            (self.kind, self.output) = std::mem::replace(view, (self.kind, self.output));
         }
     }
+}
+
+/// The other side of a step: only what it changed.
+#[derive(Default)]
+pub struct Undo {
+    pub values: Vec<(Key, Option<String>)>,
+    view: Option<(Builder, Output)>,
 }
 
 fn as_typed(form: &Form, flag: &Flag) -> String {

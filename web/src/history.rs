@@ -3,14 +3,14 @@
 use gloo::utils::{history, window};
 use wasm_bindgen::JsValue;
 
-use crate::forms::Forms;
+use crate::forms::Undo;
 use crate::link::Link;
 use crate::state::{Request, State};
 
 struct Entry {
     request: Request,
-    /// The forms before and after the step that made it, if that changed them.
-    change: Option<Box<[Forms; 2]>>,
+    /// Of the step that made it.
+    undo: Undo,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -45,7 +45,7 @@ impl History {
     pub fn starting_at(request: &Request) -> Self {
         let first_number = (js_sys::Math::random() * 1e9).floor() * 1e6;
         let started = Self {
-            entries: vec![Entry { request: request.clone(), change: None }],
+            entries: vec![Entry { request: request.clone(), undo: Undo::default() }],
             first_number,
             ..Self::default()
         };
@@ -73,17 +73,16 @@ impl History {
     /// `link` is what may go into the address.
     pub fn record_step(&mut self, before: &State, after: &State, link: Option<&Link>) {
         self.typing = Typing::None;
-        if before.request != after.request || !before.forms.has_values_of(&after.forms) {
-            let change =
-                (before.forms != after.forms).then(|| Box::new([before.forms.clone(), after.forms.clone()]));
-            self.push(Entry { request: after.request.clone(), change });
+        let undo = after.forms.undo_to(&before.forms);
+        if before.request != after.request || !undo.values.is_empty() {
+            self.push(Entry { request: after.request.clone(), undo });
             self.write_address(link);
         }
     }
 
     pub fn record_keystroke(&mut self, request: &Request, is_schedule: bool) {
         if self.typing == Typing::None || self.typing == Typing::Settled && !is_schedule {
-            self.push(Entry { request: request.clone(), change: None });
+            self.push(Entry { request: request.clone(), undo: Undo::default() });
             self.typing = Typing::Going;
         }
         self.entries[self.at].request = request.clone();
@@ -105,11 +104,9 @@ impl History {
     pub fn restore(&mut self, state: &mut State) -> Option<()> {
         let index = history().state().ok()?.as_f64()? - self.first_number;
         let index = Some(index as usize).filter(|whole| index >= 0.0 && *whole < self.entries.len())?;
-        let changes = |from: usize, to: usize| {
-            self.entries[..=to].iter().skip(from + 1).filter_map(|entry| entry.change.as_deref())
-        };
-        changes(index, self.at).rev().for_each(|[before, after]| state.forms.follow(after, before));
-        changes(self.at, index).for_each(|[before, after]| state.forms.follow(before, after));
+        for passed in (index + 1..=self.at).rev().chain(self.at + 1..=index) {
+            state.forms.swap(&mut self.entries[passed].undo);
+        }
         state.arrive_at(self.entries[index].request.clone());
         (self.at, self.typing) = (index, Typing::None);
         Some(())

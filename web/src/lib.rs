@@ -10,6 +10,7 @@ mod examples;
 mod forms;
 mod history;
 mod link;
+mod paste;
 mod state;
 mod view;
 mod year;

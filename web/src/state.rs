@@ -3,8 +3,8 @@
 use chrono::{DateTime, Utc};
 use cronvoy_core::builder::{self, Builder, Form, Leeway, Pasted};
 use cronvoy_core::job::Job;
-use cronvoy_core::schedule::Service;
 use cronvoy_core::schedule::convert::Side;
+use cronvoy_core::schedule::{Service, words};
 
 use crate::forms::{Forms, Output};
 use crate::link::Link;
@@ -36,11 +36,13 @@ pub enum Step {
     Kind(Builder),
     Leeway(Leeway),
     /// The same job, run by Cloud Scheduler.
-    ToScheduler,
+    ToScheduler(Leeway),
     /// A flag's name, and its value.
     Setting(&'static str, String),
     Choice(Form),
-    Paste(Result<Pasted, String>),
+    Paste(Pasted),
+    /// Changes nothing, and says why.
+    Refusal(String),
 }
 
 impl State {
@@ -129,10 +131,13 @@ impl State {
                 self.arrive_at(self.request.clone());
             }
             Step::Leeway(leeway) => self.request.leeway = leeway,
-            Step::ToScheduler if self.has_form() && self.forms.kind == Builder::Query => {
-                self.start_query_from_scheduler(now)
+            Step::ToScheduler(leeway) => {
+                match self.has_form() && self.forms.kind == Builder::Query {
+                    true => self.start_query_from_scheduler(now),
+                    false => self.take(Step::Service(Service::Scheduler), now),
+                }
+                self.request.leeway = leeway;
             }
-            Step::ToScheduler => self.take(Step::Service(Service::Scheduler), now),
             Step::Setting(name, value) => {
                 self.forms.flag(name).into_iter().for_each(|flag| self.forms.set(flag, &value))
             }
@@ -143,29 +148,35 @@ impl State {
                     self.forms.output = Output::Terraform;
                 }
             }
-            Step::Paste(Ok(Pasted { form, differences })) => {
+            Step::Paste(Pasted { form, differences }) => {
                 let [schedule, zone] = ["schedule", "time-zone"]
                     .map(|flag| form.raw(flag).unwrap_or_default().replace('\n', " "));
                 self.forms.fill(&form);
                 let link = Link { schedule, zone, service: service_of(form.kind) };
                 self.arrive_at(Request { link, notices: differences, ..Request::default() });
             }
-            Step::Paste(Err(cause)) => {
-                self.request.notices = vec![format!("the pasted command was not used: {cause}")]
+            Step::Refusal(cause) => {
+                self.request.notices = vec![format!("what was pasted was not used: {cause}")]
             }
         }
     }
 
     fn start_query_from_scheduler(&mut self, now: DateTime<Utc>) {
-        let notice = match builder::through_scheduler(&self.form(), now) {
-            Ok(choice) => {
-                self.forms.adopt(&choice.form);
-                choice.description
-            }
-            Err(obstacle) => format!("Cloud Scheduler can start the query at these times, but {obstacle}"),
-        };
+        let (choice, lost) = builder::for_scheduler(&self.form());
+        let labels: Vec<String> = lost
+            .iter()
+            .filter_map(|flag| self.forms.flag(flag))
+            .map(|flag| format!("“{}”", flag.label))
+            .collect();
+        self.forms.adopt(&choice.form);
         self.take(Step::Kind(Builder::SchedulerQuery), now);
-        self.request.notices.push(notice);
+        self.request.notices.push(choice.description);
+        if !labels.is_empty() {
+            self.request.notices.push(format!(
+                "not carried over, as this kind of job lacks them: {}",
+                words::join(labels, "and")
+            ));
+        }
     }
 }
 

@@ -110,7 +110,7 @@ fn search(query: &str, own_zone: Option<&'static str>) -> Vec<&'static str> {
     if names::as_offset(query.trim()).is_some() {
         return names::suggest(query);
     }
-    add(&|name, _| meant.contains(&name));
+    meant.iter().for_each(|zone| add(&|name, _| name == *zone));
     add(&|_, lower| lower.rsplit('/').next().is_some_and(starts));
     add(&|name, _| names::aliases(name).any(starts));
     add(&|_, lower| lower.contains(&wanted));
@@ -129,6 +129,7 @@ mod tests {
             ("berl", "Europe/Berlin"),
             ("new y", "America/New_York"),
             ("Mumbai", "Asia/Kolkata"),
+            ("IST", "Asia/Kolkata"),
             ("PST", "America/Los_Angeles"),
             ("EST", "America/New_York"),
             ("utc", "UTC"),

@@ -45,7 +45,7 @@ fn each_difference_is_named_without_its_value() {
     let table = [
         ("--uri `cat x9`", "`--uri` (the shell fills it in)"),
         ("--uri ${A:-x9}", "`--uri` (the shell fills it in)"),
-        ("--message-body \"$x9\"", "`--message-body` (the shell fills it in)"),
+        ("--message-body \"$x9\"", "the variables in `--message-body`"),
         ("--message-body $'x9\\n'", "`--message-body` (the shell fills it in)"),
         ("--headers A=x9 --headers B=2", "an earlier `--headers`"),
         ("--impersonate-service-account x9", "`--impersonate-service-account`"),
@@ -60,7 +60,7 @@ fn each_difference_is_named_without_its_value() {
         assert!(differences.contains(named) && !differences.contains("x9"), "{flags}: {differences}");
     }
     let [form, differences] =
-        summary("bq query --schedule 'every 6 hours' --service_account_name a@p < x9.sql");
+        summary("bq query --nouse_legacy_sql --schedule 'every 6 hours' --service_account_name a@p < x9.sql");
     assert_eq!(
         [form, differences],
         [
@@ -80,4 +80,13 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
         assert!(read(text).unwrap_err().contains(cause), "{text}");
     }
     assert!(read(&format!("bq {}", " a".repeat(1 << 20))).unwrap_err().contains("longer"));
+}
+
+#[test]
+fn a_command_is_found_in_a_script_but_not_in_a_crontab() {
+    let [form, differences] =
+        summary("A=1\ngcloud scheduler jobs describe a ||\n gcloud scheduler jobs create http a");
+    assert_eq!([form, differences], ["a", "not carried over: what comes before the command"]);
+    assert!(summary("bq query --schedule 'every 6 hours' 'SELECT 1'")[1].contains("GoogleSQL"));
+    assert!(read_command("0 3 * * * cd a && bq query 'SELECT 1'", DateTime::UNIX_EPOCH).is_none());
 }

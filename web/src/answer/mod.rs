@@ -6,7 +6,7 @@ mod ways;
 
 use cronvoy_core::builder::{Leeway, fit};
 use cronvoy_core::job::Field;
-use cronvoy_core::rules::explain::is_only_translation;
+use cronvoy_core::rules::explain::{Explanation, is_only_translation};
 use cronvoy_core::rules::{Context, Finding, Rule, Severity};
 use cronvoy_core::schedule::convert::{Delivery, Line};
 use cronvoy_core::schedule::parse::{DepartureKind, parse};
@@ -80,6 +80,12 @@ impl Answer {
         self.delivery.as_ref().filter(|delivery| delivery.lines.len() == 1)?.lines.first()
     }
 
+    /// The zone that the line needs, where that is neither the one asked for nor BigQuery's own.
+    pub fn other_zone(&self, report: &Explanation) -> Option<&'static str> {
+        let zone = self.line()?.time_zone;
+        (!report.service.is_utc_only() && report.time_zone.is_some_and(|asked| asked != zone)).then_some(zone)
+    }
+
     pub fn offers(&self) -> impl Iterator<Item = &Offer> {
         self.ways.iter().chain(self.findings.iter().flat_map(|(_, fixes)| fixes))
     }
@@ -136,7 +142,16 @@ fn fixes(finding: &Finding, context: &Context<'_>) -> Vec<Offer> {
         }
         _ if finding.rule == Rule::ZoneInSchedule && context.has_two_zones() => {
             let written = context.zone_in_text().map(|(name, _)| name).unwrap_or_default();
-            vec![Offer { title: format!("Keep {}", words::quoted(written)), ..zone("") }]
+            let body = context
+                .parsed()
+                .map(|parsed| context.text[parsed.body.clone()].to_owned())
+                .unwrap_or_default();
+            let keep = |name: &str| format!("Keep {}", words::quoted(name));
+            let setting = context.zone_setting().unwrap_or_default();
+            vec![
+                Offer { title: keep(written), ..zone("") },
+                Offer { title: keep(setting), ..schedule(&body, None) },
+            ]
         }
         _ => Vec::new(),
     }

@@ -4,8 +4,9 @@ use chrono::DateTime;
 use cronvoy_core::builder::{Builder, Leeway, describe_in_utc, fit};
 use cronvoy_core::rules::{Context, Finding};
 use cronvoy_core::schedule::convert::{Delivery, Fidelity, Side};
+use cronvoy_core::schedule::parse::parse;
 use cronvoy_core::schedule::words::{self, capitalized};
-use cronvoy_core::schedule::{Service, Zone};
+use cronvoy_core::schedule::{Schedule, Service, Zone, sentence};
 
 use super::Offer;
 use crate::state::{State, Step};
@@ -31,17 +32,15 @@ fn runs_of(delivery: &Delivery) -> &'static str {
     }
 }
 
-/// The one job that a step leads to, if nothing stands in its way.
-fn one_job_after(step: &Step, state: &State, now: i64) -> Option<Delivery> {
+/// The jobs that a step leads to, if nothing stands in their way.
+fn jobs_after(step: &Step, state: &State, now: i64) -> Option<Delivery> {
     let (mut next, now) =
         (State { request: state.request.clone(), ..State::default() }, DateTime::from_timestamp(now, 0)?);
     next.take(step.clone(), now);
     let job = next.job();
     let context = Context::new(&job, now);
     let is_fatal = |finding: &Finding| finding.is_error() && !finding.rule.is_about_spelling();
-    fit(&context).ok().filter(|jobs| {
-        jobs.lines.len() == 1 && !context.is_ambiguous() && !context.findings().iter().any(is_fatal)
-    })
+    fit(&context).ok().filter(|_| !context.is_ambiguous() && !context.findings().iter().any(is_fatal))
 }
 
 /// A line names no zone, so one that the text names moves to the setting.
@@ -52,7 +51,7 @@ fn to_line(line: &str, context: &Context<'_>) -> Step {
 fn without_closing_run(state: &State, context: &Context<'_>) -> Option<Offer> {
     let (line, description) = context.order(context.service)?.without_closing_run()?;
     let step = to_line(&line, context);
-    one_job_after(&step, state, context.now)?;
+    jobs_after(&step, state, context.now).filter(|jobs| jobs.lines.len() == 1)?;
     Some(Offer { title: "The nearest single job".into(), promise: capitalized(&description), step })
 }
 
@@ -76,13 +75,18 @@ pub(super) fn to_scheduler(state: &State, context: &Context<'_>) -> Option<Offer
     let has_twin =
         !(state.has_form() && state.forms.kind == Builder::Copy) && context.service != Service::Scheduler;
     let meant = context.timing_or_utc().filter(|_| has_twin)?;
-    let there = cronvoy_core::schedule::parse::parse(context.text, Service::Scheduler).ok()?;
+    let there = parse(context.text, Service::Scheduler).ok()?;
     (there.schedule == *meant.schedule).then_some(())?;
-    let job = one_job_after(&Step::Service(Service::Scheduler), state, context.now)?;
+    let jobs = jobs_after(&Step::Service(Service::Scheduler), state, context.now)?;
+    let (count, zone) = (jobs.lines.len(), context.zone.as_ref().map_or("UTC", Zone::name));
     let work = if context.service.is_utc_only() { "starts the query" } else { "runs it" };
-    let zone = context.zone.as_ref().map_or("UTC", Zone::name);
-    let promise = format!("One job {work}, with {} in {zone}", runs_of(&job));
-    Some(Offer { title: "Cloud Scheduler".into(), promise, step: Step::ToScheduler })
+    let promise =
+        format!("It {work} as {}, with {} in {zone}", words::count(count as u64, "job"), runs_of(&jobs));
+    Some(Offer {
+        title: "Cloud Scheduler".into(),
+        promise,
+        step: Step::ToScheduler(Leeway { split: count > 1, ..Leeway::default() }),
+    })
 }
 
 fn nearest(context: &Context<'_>) -> Vec<Offer> {
@@ -93,17 +97,21 @@ fn nearest(context: &Context<'_>) -> Vec<Offer> {
     };
     let offer = |&(side, title): &(Side, &str)| {
         let leeway = Leeway { approximate: Some(side), ..Leeway::default() };
-        let jobs = leeway.deliver(context).ok()?;
+        let jobs = leeway.deliver(context).ok().filter(|jobs| !jobs.is_reshaped || side != Side::Earlier)?;
+        let title = if jobs.is_reshaped { "The nearest schedule" } else { title };
         let lines: Vec<String> = jobs.lines.iter().map(|line| line.schedule.clone()).collect();
         let promise = match (drifts, &context.zone) {
             (true, Some(zone)) if !jobs.is_reshaped => {
                 describe_in_utc(&lines, zone, DateTime::from_timestamp(context.now, 0)?)
             }
-            _ => format!(
-                "{}: {}",
-                words::join(lines.iter().map(words::quoted), "and"),
-                jobs.difference.as_ref()?
-            ),
+            _ => {
+                let parts = lines.iter().filter_map(|line| Some(parse(line, context.service).ok()?.schedule));
+                let sentence = sentence::describe(&Schedule::union(&parts.collect::<Vec<_>>()));
+                let (spelled, zone) =
+                    (words::join(lines.iter().map(words::quoted), "and"), jobs.lines[0].time_zone);
+                let zone = context.zone.as_ref().map(|_| format!(" ({zone})")).unwrap_or_default();
+                format!("Other runs than these. {sentence}{zone}: {spelled}")
+            }
         };
         // A query's dates are checked against the local time that was meant, so that stays in the input.
         let step = match &lines[..] {

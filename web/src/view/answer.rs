@@ -31,7 +31,7 @@ pub fn line(answer: &Answer, report: &Explanation) -> Markup {
     };
     let caveat = match delivery.fidelity {
         _ if delivery.guard.is_some() => Some("only with its guard"),
-        Fidelity::Exact => None,
+        Fidelity::Exact => answer.other_zone(report).map(|_| "only in this zone"),
         Fidelity::SameCadence => Some("pinned to the clock"),
         Fidelity::Approximate => Some("not exact"),
     };

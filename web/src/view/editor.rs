@@ -97,7 +97,7 @@ pub fn field_at(fields: &[Span], caret: usize) -> Option<CronField> {
 
 /// A schedule in words shows the fields of its answer, if that is cron with the same runs.
 pub fn field_buttons(report: &Explanation, answer: &Answer, fields: &[Span]) -> Markup {
-    let equal = if fields.is_empty() { as_cron(answer) } else { None };
+    let equal = if fields.is_empty() { as_cron(answer, report) } else { None };
     let (text, spans) =
         equal.map_or((report.schedule.as_str(), fields.to_vec()), |line| (line, parse::cron_fields(line)));
     html! {
@@ -111,12 +111,13 @@ pub fn field_buttons(report: &Explanation, answer: &Answer, fields: &[Span]) -> 
     }
 }
 
-fn as_cron(answer: &Answer) -> Option<&str> {
+fn as_cron<'a>(answer: &'a Answer, report: &Explanation) -> Option<&'a str> {
     answer
         .delivery
         .as_ref()
         .filter(|delivery| delivery.fidelity == Fidelity::Exact && delivery.guard.is_none())?;
-    Some(answer.line()?.schedule.as_str()).filter(|line| parse::cron_fields(line).len() == 5)
+    Some(answer.line()?.schedule.as_str())
+        .filter(|line| parse::cron_fields(line).len() == 5 && answer.other_zone(report).is_none())
 }
 
 pub fn hint(field: Option<CronField>, report: &Explanation, answer: &Answer) -> Markup {
@@ -134,7 +135,7 @@ pub fn hint(field: Option<CronField>, report: &Explanation, answer: &Answer) -> 
             (None, Some(Cron) | None) => "Type cron or plain English, or paste a command",
             (None, Some(format)) => {
                 "Read as " (format.title())
-                @if format.is_words() && as_cron(answer).is_some() { "; above, the same in cron" }
+                @if format.is_words() && as_cron(answer, report).is_some() { "; above, the same in cron" }
             }
         }
     }

@@ -35,13 +35,19 @@ pub fn spoken_finding(finding: &Finding) -> String {
 }
 
 pub fn of_schedule(answer: &Answer, state: &State, report: &Explanation) -> Markup {
-    let is_clear =
-        answer.findings.is_empty() && answer.obstacle.is_none() && state.request.notices.is_empty();
+    let is_clear = answer.findings.is_empty()
+        && answer.obstacle.is_none()
+        && answer.other_zone(report).is_none()
+        && state.request.notices.is_empty();
     html! {
         (notices(state))
+        @if let Some(zone) = answer.other_zone(report) {
+            div.finding.warning { p { "Give the job the time zone " code { (zone) } ". The line has these runs only on that clock, which is how it reaches the end of every February." } }
+        }
         @if let Some(obstacle) = &answer.obstacle {
+            @let hint = if report.time_zone.is_none() { " A guard needs a time zone." } else { "" };
             @let cause = if obstacle.is_empty() { "" } else { ": " };
-            p.obstacle { (prose(&format!("No single {} schedule has these runs{cause}{obstacle}.", report.service))) }
+            p.obstacle { (prose(&format!("No single {} schedule has these runs{cause}{obstacle}.{hint}", report.service))) }
         }
         @for (finding, fixes) in answer.findings.iter().filter(|(finding, _)| finding.is_error()) { (card(finding, fixes, &state.forms)) }
         @if !answer.ways.is_empty() { (super::answer::ways(answer, state, "way")) }

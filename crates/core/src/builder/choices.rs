@@ -198,11 +198,25 @@ pub fn describe_in_utc(lines: &[String], zone: &Zone, now: DateTime<Utc>) -> Str
 }
 
 /// The same query started by Cloud Scheduler, or what keeps that from carrying everything asked for.
-pub fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Result<Choice, String> {
+fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Result<Choice, String> {
+    let (choice, lost) = for_scheduler(form);
+    if let Some(flag) = lost.first() {
+        return Err(format!("it has no `--{flag}`"));
+    }
+    let split = choice.form.clone().with("split", "");
+    if let Some(error) = attempt(&split, now).findings.into_iter().find(|finding| finding.is_error()) {
+        return Err(error.message);
+    }
+    Ok(if attempt(&choice.form, now).text.is_some() { choice } else { Choice { form: split, ..choice } })
+}
+
+/// A scheduled query's form as that of a Cloud Scheduler job, and the flags that have no place there.
+pub fn for_scheduler(form: &Form) -> (Choice, Vec<&'static str>) {
     let name = form.name.shown().trim().replace(
         |c: char| !c.is_ascii_alphanumeric() && c != '_' && !(form.has("vars") && "${}".contains(c)),
         "-",
     );
+    let mut lost = Vec::new();
     let mut other = Form { file: form.file.clone(), ..Form::new(Builder::SchedulerQuery, name) };
     for (flag, value) in
         form.values.iter().filter(|(flag, _)| !matches!(*flag, "approximate" | "split" | "guard"))
@@ -213,8 +227,16 @@ pub fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Result<Choice, Stri
             "service-account-name" => "oauth-service-account-email",
             same => same,
         };
-        let flag = Builder::SchedulerQuery.flag(flag).ok_or(format!("it has no `--{flag}`"))?;
-        other = other.with(flag.name, value.clone());
+        match (Builder::SchedulerQuery.flag(flag), form.raw("destination-table")) {
+            (Some(_), _) => other = other.with(flag, value.clone()),
+            (None, Some(_)) if flag == "target-dataset" => {}
+            (None, _) => lost.push(flag),
+        }
+    }
+    if let (Some(dataset), Some(table)) = (form.raw("target-dataset"), form.raw("destination-table"))
+        && !table.contains('.')
+    {
+        other = other.with("destination-table", format!("{}.{}", dataset.trim(), table.trim()));
     }
     let data_location = form.raw("location").unwrap_or_default().to_ascii_lowercase();
     let nearby = if data_location.starts_with("eu") { "europe-west1" } else { "us-central1" };
@@ -227,20 +249,12 @@ pub fn through_scheduler(form: &Form, now: DateTime<Utc>) -> Result<Choice, Stri
     }
     let mut description =
         "Cloud Scheduler starts the query, at the times that were asked for all year".to_owned();
-    let mut query = transfer_job::read_sql(form)
-        .map_err(|refusal| refusal.message)?
-        .shown()
-        .unwrap_or_default()
-        .to_owned();
-    while let Some((parameter, replacement)) = google_api::run_parameter(&query, form.raw("time-zone")) {
+    let written = transfer_job::read_sql(form).unwrap_or_default();
+    let mut query = written.shown().unwrap_or_default().to_owned();
+    while let Some((parameter, replacement)) = google_api::run_parameter(&query, form.zone_name()) {
         query = sql::replace_parameter(&query, parameter, &replacement);
         description += &format!("; `{parameter}` becomes `{replacement}`");
         other = other.with_sql(&query);
     }
-    let split = other.clone().with("split", "");
-    if let Some(error) = attempt(&split, now).findings.into_iter().find(|finding| finding.is_error()) {
-        return Err(error.message);
-    }
-    let other = if attempt(&other, now).text.is_some() { other } else { split };
-    Ok(Choice { description, form: other })
+    (Choice { description, form: other }, lost)
 }

@@ -254,15 +254,21 @@ impl Form {
         Ok(job)
     }
 
+    /// The zone setting, or else the zone that the schedule names.
+    pub(super) fn zone_name(&self) -> Option<&str> {
+        let schedule = self.raw("schedule").unwrap_or_default();
+        let setting =
+            self.value("time-zone").and_then(Text::literal).map(str::trim).filter(|zone| !zone.is_empty());
+        setting.or_else(|| parse(schedule, Service::BigQuery).ok()?.zone_name(schedule))
+    }
+
     /// A time with an offset, or a local one in the form's own zone.
     pub(super) fn time(&self, flag: &str) -> Result<Value<DateTime<Utc>>, Refusal> {
         let (written, zone) = (self.line(flag), self.line("time-zone"));
         if written.is_unresolved() || zone.is_unresolved() {
             return Ok(written.and_then(|_| Value::Unresolved));
         }
-        let schedule = self.raw("schedule").unwrap_or_default();
-        let in_schedule = || Some(&schedule[parse(schedule, Service::BigQuery).ok()?.zone?]);
-        match written.text().map(|text| instant::read(text, zone.text().or_else(in_schedule))).transpose() {
+        match written.text().map(|text| instant::read(text, self.zone_name())).transpose() {
             Ok(time) => Ok(time.into()),
             Err(cause) => refuse(self.field(flag), cause, ""),
         }

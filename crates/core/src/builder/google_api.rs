@@ -85,7 +85,7 @@ fn workflow_body(form: &Form) -> Result<Value<Text>, Refusal> {
 fn query_body(form: &Form, project: &Text) -> Result<Value<Text>, Refusal> {
     let mut query = Job { sql: read_sql(form)?, ..Job::default() };
     let Some(sql) = query.sql.text().map(str::to_owned) else { return Ok(Value::Unresolved) };
-    if let Some((parameter, replacement)) = run_parameter(&sql, form.line("time-zone").text()) {
+    if let Some((parameter, replacement)) = run_parameter(&sql, form.zone_name()) {
         let message = format!(
             "`{parameter}` exists only in a scheduled query, and this query is started by Cloud Scheduler"
         );

@@ -1,5 +1,7 @@
 //! Whether a schedule runs on a given day and, if it does not, why.
 
+use std::cmp::Ordering;
+
 use chrono::{Datelike, Months, NaiveDate, TimeDelta};
 use serde::Serialize;
 
@@ -53,13 +55,21 @@ pub fn ask(timing: Timing<'_>, day: NaiveDate) -> OnDay {
         }
         _ => format!("It runs on {name} at {}.", words::join(&times, "and")),
     };
-    let is_repeated = times.windows(2).any(|pair| pair[1] <= pair[0]) && end - start > DAY;
-    let answer = answer
-        + if is_repeated {
+    let on_the_clock = timing.schedule.widened().unwrap_or_default().into_iter();
+    let meant: u32 = on_the_clock
+        .filter(|part| Month::has_run_on(day, std::slice::from_ref(part)))
+        .map(|part| part.times.count())
+        .sum();
+    let clocks = match (end - start).cmp(&DAY) {
+        Ordering::Greater if times.windows(2).any(|pair| pair[1] <= pair[0]) => {
             " The clocks go back and repeat a time; not every service documents its second run."
-        } else {
-            ""
-        };
+        }
+        Ordering::Less if (1..meant as usize).contains(&times.len()) => {
+            " The clocks go forward that day, so it runs less often than usual."
+        }
+        _ => "",
+    };
+    let answer = answer + clocks;
     OnDay { runs: Some(!times.is_empty()), times, answer }
 }
 

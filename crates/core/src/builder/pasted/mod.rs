@@ -32,14 +32,27 @@ pub struct Pasted {
 pub fn read_command(text: &str, now: DateTime<Utc>) -> Option<Result<Pasted, String>> {
     let is_code = |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with(['#', '`']);
     let start = text.split_inclusive('\n').take_while(|line| !is_code(line)).map(str::len).sum::<usize>();
-    let command = text[start..].trim_start_matches(['\u{feff}', ' ', '\t', '$']);
-    (command.starts_with("gcloud ") || command.starts_with("bq ")).then(|| match command.len() {
-        ..LONGEST => read(&command.trim_end().trim_end_matches("```").replace("\r\n", "\n"), now),
-        _ => Err("it is far longer than the 1 MB that a job holds".into()),
-    })
+    let script = text[start..].trim_start_matches(['\u{feff}', ' ', '\t', '$']);
+    let own = ["gcloud ", "bq "].iter().any(|client| script.starts_with(client)).then_some(0);
+    let start = later_command(script).or(own)?;
+    if script.len() > LONGEST {
+        return Some(Err("it is far longer than the 1 MB that a job holds".into()));
+    }
+    Some(read(&script[start..].trim_end().trim_end_matches("```").replace("\r\n", "\n"), start > 0, now))
 }
 
-fn read(command: &str, now: DateTime<Utc>) -> Result<Pasted, String> {
+/// Where a script first creates a job. In a crontab, that would be an entry's command.
+fn later_command(script: &str) -> Option<usize> {
+    let is_command = |start: &usize| {
+        let line = script[..*start].rsplit('\n').next().unwrap_or_default().trim();
+        !line.starts_with(|first: char| first.is_ascii_digit() || "*@#".contains(first))
+    };
+    let starts =
+        ["gcloud scheduler jobs create ", "bq query "].map(|words| script.find(words).filter(is_command));
+    starts.into_iter().flatten().min()
+}
+
+fn read(command: &str, follows_more: bool, now: DateTime<Utc>) -> Result<Pasted, String> {
     let (words, has_more) = words::split(command)?;
     let (positionals, flags) = sort_out(words);
     let names: Vec<&str> = positionals
@@ -66,8 +79,14 @@ fn read(command: &str, now: DateTime<Utc>) -> Result<Pasted, String> {
     let keeps_variables =
         settings.iter().any(|(name, word)| word.has_variable && reader.takes_variables(&plain(name)));
     settings.iter().for_each(|(name, word)| reader.add(name, word, keeps_variables));
+    let is_standard = |(name, word): &(String, Word)| {
+        plain(name) == "nouse-legacy-sql" || plain(name) == "use-legacy-sql" && is_off(&word.text)
+    };
+    let dialect = (kind == Builder::Query && !settings.iter().any(is_standard))
+        .then(|| "the SQL has to be GoogleSQL, which the pasted command does not ask for".into());
     let Reader { mut form, mut left_out } = reader;
     left_out.extend(arguments.next().map(|_| "words that belong to no flag".into()));
+    left_out.extend(follows_more.then(|| "what comes before the command".into()));
     left_out.extend(has_more.then(|| "what follows the command".into()));
     if keeps_variables {
         form = form.with("vars", "");
@@ -78,7 +97,14 @@ fn read(command: &str, now: DateTime<Utc>) -> Result<Pasted, String> {
         form = Form { name: id.into(), ..form }.with("project", project).with("location", location);
     }
     let left_out = (!left_out.is_empty()).then(|| format!("not carried over: {}", join(&left_out, "and")));
-    Ok(Pasted { differences: left_out.into_iter().chain(improvements(&form, now)).collect(), form })
+    Ok(Pasted {
+        differences: left_out.into_iter().chain(dialect).chain(improvements(&form, now)).collect(),
+        form,
+    })
+}
+
+fn is_off(value: &str) -> bool {
+    ["false", "f", "0"].contains(&value.to_ascii_lowercase().as_str())
 }
 
 /// A flag's name as a builder spells it.
@@ -147,7 +173,7 @@ impl Reader {
 
     fn add(&mut self, written: &str, word: &Word, keeps_variables: bool) {
         let (name, value) = (plain(written), word.text.as_str());
-        let is_off = ["false", "f", "0"].contains(&value.to_ascii_lowercase().as_str());
+        let is_off = is_off(value);
         let is_known = !word.is_computed
             && if self.takes_variables(&name) {
                 !(keeps_variables && word.has_plain_dollar)
@@ -180,15 +206,20 @@ impl Reader {
             }
             _ => value,
         };
-        if !is_known {
-            self.left_out.push(format!("{label} (the shell fills it in)"));
-        }
-        // Left empty, these two would pass for a default.
-        let Some(flag) =
-            flag.filter(|flag| is_known || matches!(flag.field, Field::Schedule | Field::TimeZone))
-        else {
-            return;
+        // Left empty, a schedule or a zone would pass for a default. A body or SQL is worth editing.
+        let is_kept = |flag: &&Flag| {
+            is_known
+                || matches!(flag.field, Field::Schedule | Field::TimeZone)
+                || flag.input == Input::Text && !word.is_computed
         };
+        let flag = flag.filter(is_kept);
+        if !is_known {
+            self.left_out.push(match flag {
+                Some(_) => format!("the values of the variables in {label} (write them in)"),
+                None => format!("{label} (the shell fills it in)"),
+            });
+        }
+        let Some(flag) = flag else { return };
         if self.form.has(flag.name) {
             self.left_out.push(format!("an earlier {label} (only the last counts)"));
             self.form.values.retain(|(other, _)| *other != flag.name);
