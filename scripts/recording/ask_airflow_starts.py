@@ -16,7 +16,9 @@ def count_runs(schedule: str, days_back: int, moves: bool, hours: int) -> int:
     for hour in range(hours + 1):
         now = NOW.add(hours=hour)
         limits = TimeRestriction((now if moves else NOW).subtract(days=days_back), None, catchup=True)
-        while (run := timetable.next_dagrun_info(last_automated_data_interval=last, restriction=limits)).run_after <= now:
+        while (
+            run := timetable.next_dagrun_info(last_automated_data_interval=last, restriction=limits)
+        ).run_after <= now:
             last, count = run.data_interval, count + (run.run_after > NOW or not moves)
     return count
 
