@@ -20,6 +20,7 @@ export interface InitOutput {
     readonly start: () => void;
     readonly wasm_bindgen__convert__closures________invoke__h7d11dd8f80632cff: (a: number, b: number, c: any) => void;
     readonly wasm_bindgen__convert__closures_____invoke__hc6cbdba2fcf2af8f: (a: number, b: number, c: any) => void;
+    readonly wasm_bindgen__convert__closures_____invoke__ha8456323c18ab19d: (a: number, b: number) => any;
     readonly wasm_bindgen__convert__closures_____invoke__h4d1cfe55cba4d4a9: (a: number, b: number) => void;
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;

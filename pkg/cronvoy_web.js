@@ -268,6 +268,10 @@ function __wbg_get_imports() {
         __wbg_replaceState_8c46069bb9a987c9: function() { return handleError(function (arg0, arg1, arg2, arg3, arg4, arg5) {
             arg0.replaceState(arg1, getStringFromWasm0(arg2, arg3), arg4 === 0 ? undefined : getStringFromWasm0(arg4, arg5));
         }, arguments); },
+        __wbg_requestAnimationFrame_eeb46c99c6740249: function() { return handleError(function (arg0, arg1) {
+            const ret = arg0.requestAnimationFrame(arg1);
+            return ret;
+        }, arguments); },
         __wbg_resolvedOptions_bc905a89651438e9: function(arg0) {
             const ret = arg0.resolvedOptions();
             return ret;
@@ -401,7 +405,7 @@ function __wbg_get_imports() {
             return ret;
         },
         __wbindgen_generic_0000000000000002: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Ref(NamedExternref("Event"))], shim_idx: 40, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Ref(NamedExternref("Event"))], shim_idx: 42, ret: Unit, inner_ret: Some(Unit) }, mutable: true }) -> Externref`.
             const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures________invoke__h7d11dd8f80632cff);
             return ret;
         },
@@ -410,12 +414,17 @@ function __wbg_get_imports() {
             const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h4d1cfe55cba4d4a9);
             return ret;
         },
-        __wbindgen_generic_0000000000000004: function(arg0) {
+        __wbindgen_generic_0000000000000004: function(arg0, arg1) {
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [], shim_idx: 40, ret: Externref, inner_ret: Some(Externref) }, mutable: true }) -> Externref`.
+            const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__ha8456323c18ab19d);
+            return ret;
+        },
+        __wbindgen_generic_0000000000000005: function(arg0) {
             // Cast intrinsic for `F64 -> Externref`.
             const ret = arg0;
             return ret;
         },
-        __wbindgen_generic_0000000000000005: function(arg0, arg1) {
+        __wbindgen_generic_0000000000000006: function(arg0, arg1) {
             // Cast intrinsic for `Ref(String) -> Externref`.
             const ret = getStringFromWasm0(arg0, arg1);
             return ret;
@@ -437,6 +446,11 @@ function __wbg_get_imports() {
 
 function wasm_bindgen__convert__closures_____invoke__h4d1cfe55cba4d4a9(arg0, arg1) {
     wasm.wasm_bindgen__convert__closures_____invoke__h4d1cfe55cba4d4a9(arg0, arg1);
+}
+
+function wasm_bindgen__convert__closures_____invoke__ha8456323c18ab19d(arg0, arg1) {
+    const ret = wasm.wasm_bindgen__convert__closures_____invoke__ha8456323c18ab19d(arg0, arg1);
+    return ret;
 }
 
 function wasm_bindgen__convert__closures_____invoke__hc6cbdba2fcf2af8f(arg0, arg1, arg2) {

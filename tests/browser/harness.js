@@ -73,7 +73,7 @@ export async function startSite() {
     page.on("console", (message) => ["error", "warning"].includes(message.type()) && problems.push(message.text()));
     page.on("request", (request) => requests.push(request.url()));
     await page.goto(url + fragment);
-    await page.locator("#sentence span").first().waitFor();
+    await page.locator("#examples button").first().waitFor();
     return { page, problems, requests };
   }
 

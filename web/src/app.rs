@@ -30,6 +30,8 @@ pub struct App {
     pub picker: ZonePicker,
     pub own_zone: Option<Zone>,
     pub shows_many_runs: bool,
+    /// The first frame has only the answer, so that nothing below it holds that up.
+    is_starting: bool,
     report: Explanation,
     /// Where cron's fields are in the input.
     fields: Vec<Span>,
@@ -49,11 +51,19 @@ impl App {
     pub fn start() -> Self {
         dom::draw("service", view::service_options());
         dom::draw("kinds", form::kinds());
-        dom::draw("examples", view::examples());
         dom::draw("tz-release", html! { (Zone::data_release()) });
-        let mut app = Self { own_zone: own_zone(), ..Self::default() };
+        let mut app = Self { is_starting: true, ..Self::default() };
         app.open_address();
         app
+    }
+
+    pub fn finish_starting(&mut self) {
+        if std::mem::take(&mut self.is_starting) {
+            self.own_zone = own_zone();
+            dom::draw("examples", view::examples());
+            self.draw_form();
+            self.show();
+        }
     }
 
     pub fn open_address(&mut self) {
@@ -72,7 +82,9 @@ impl App {
             });
             self.history = History::starting_at(&self.state.request);
         }
-        self.draw_form();
+        if !self.is_starting {
+            self.draw_form();
+        }
         self.show();
         self.set_title();
     }
@@ -156,7 +168,7 @@ impl App {
     }
 
     fn has_results(&self) -> bool {
-        self.has_runs() || self.state.has_form() && self.state.forms.is_by_hand()
+        !self.is_starting && (self.has_runs() || self.state.has_form() && self.state.forms.is_by_hand())
     }
 
     /// With nothing to show, the last results stay in place, dimmed, and nothing in them can be copied.
@@ -188,7 +200,7 @@ impl App {
         };
         self.draw_editor(&context);
         dom::toggle("report", "inert", !self.has_runs() && self.has_results());
-        if self.has_runs() {
+        if self.has_runs() && self.has_results() {
             self.draw_runs(&context);
         }
     }

@@ -67,6 +67,8 @@ pub fn listen(app: App) {
     }
     EventListener::new(&dom::element("schedule"), "scroll", |_| with_app(&App::align_mirror)).forget();
     EventListener::new(&dom::element("others"), "toggle", |_| with_app(&App::draw_report)).forget();
+    let after_paint = Closure::once_into_js(|| Timeout::new(0, || with_app(&App::finish_starting)).forget());
+    window().request_animation_frame(after_paint.unchecked_ref()).ok();
     Interval::new(REFRESH_MS, || with_app(&App::draw_report)).forget();
 }
 

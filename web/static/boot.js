@@ -15,7 +15,7 @@ async function boot() {
   Intl.DateTimeFormat();
   const bundle = await import("../../pkg/cronvoy_web.js");
   await bundle.default();
-  document.getElementById("app")?.removeAttribute("inert");
+  document.getElementById("app")?.classList.remove("loading");
   bundle.start();
   addEventListener("error", (event) => {
     if (event.error instanceof WebAssembly.RuntimeError) {
