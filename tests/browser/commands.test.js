@@ -221,6 +221,12 @@ test("a typed variable is plain text until a button keeps it", async () => {
   assert.match(await page.textContent("#command-text"), /--uri="https:\/\/example.com\/\$\{?ENV/);
 });
 
+test("a table for a jobs file names its zone, which the file's defaults would otherwise set", async () => {
+  const { page } = await site.open("#0_9_*_*_*");
+  await page.getByRole("radio", { name: "Jobs file" }).check();
+  assert.match(await page.textContent("#command-text"), /time-zone = "Etc\/UTC"/);
+});
+
 test("a dataset in backticks is the dataset", async () => {
   const { page } = await site.open();
   await page.getByRole("radio", { name: "Dataset copy" }).check();

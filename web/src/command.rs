@@ -2,10 +2,11 @@
 
 use chrono::{DateTime, Utc};
 use cronvoy_core::builder::flags::{Flag, Input};
-use cronvoy_core::builder::{Built, build, jobs_file};
+use cronvoy_core::builder::{Built, Form, build, jobs_file};
 use cronvoy_core::job::Field;
 use cronvoy_core::rules::{Finding, Rule, Severity};
-use cronvoy_core::schedule::words;
+use cronvoy_core::schedule::parse::parse;
+use cronvoy_core::schedule::{Service, words};
 
 use crate::answer::{Answer, Offer};
 use crate::forms::{Forms, Output};
@@ -32,7 +33,7 @@ impl Command {
             None => build(&form, now),
         };
         if forms.output == Output::JobsFile && built.text.is_some() {
-            match jobs_file::table(&form, false) {
+            match jobs_file::table(&with_zone_spelled_out(form.clone()), false) {
                 Ok(table) => built.text = Some(table),
                 Err(fault) => built = Built::refused(Rule::Unwritable.finding(fault.field, fault.message)),
             }
@@ -61,6 +62,14 @@ impl Command {
     pub fn offers(&self) -> impl Iterator<Item = &Offer> {
         self.choices.iter().chain(self.findings.iter().filter_map(|(.., fix)| fix.as_ref()))
     }
+}
+
+/// The file that a table goes into may have another zone among its defaults.
+fn with_zone_spelled_out(form: Form) -> Form {
+    let names_zone = form
+        .raw("schedule")
+        .is_some_and(|text| parse(text, Service::Scheduler).is_ok_and(|parsed| parsed.zone.is_some()));
+    if names_zone || form.has("time-zone") { form } else { form.with("time-zone", "Etc/UTC") }
 }
 
 fn fix(finding: &Finding, forms: &Forms) -> Option<Offer> {
