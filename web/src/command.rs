@@ -5,8 +5,7 @@ use cronvoy_core::builder::flags::{Flag, Input};
 use cronvoy_core::builder::{Built, Form, build, jobs_file};
 use cronvoy_core::job::Field;
 use cronvoy_core::rules::{Finding, Rule, Severity};
-use cronvoy_core::schedule::parse::parse;
-use cronvoy_core::schedule::{Service, words};
+use cronvoy_core::schedule::words;
 
 use crate::answer::{Answer, Offer};
 use crate::forms::{Forms, Output};
@@ -66,10 +65,7 @@ impl Command {
 
 /// The file that a table goes into may have another zone among its defaults.
 fn with_zone_spelled_out(form: Form) -> Form {
-    let names_zone = form
-        .raw("schedule")
-        .is_some_and(|text| parse(text, Service::Scheduler).is_ok_and(|parsed| parsed.zone.is_some()));
-    if names_zone || form.has("time-zone") { form } else { form.with("time-zone", "Etc/UTC") }
+    if form.zone_name().is_some() { form } else { form.with("time-zone", "Etc/UTC") }
 }
 
 fn fix(finding: &Finding, forms: &Forms) -> Option<Offer> {

@@ -64,7 +64,7 @@ impl Answer {
             exact => {
                 answer.obstacle =
                     Some(exact.as_ref().err().map(|failure| failure.reason.clone()).unwrap_or_default());
-                answer.ways = ways::all(state, context, exact.ok());
+                answer.ways = ways::all(state, context, exact);
                 let chosen = Some(state.request.leeway).filter(|leeway| *leeway != Leeway::default());
                 answer.delivery = chosen.and_then(|leeway| leeway.deliver(context).ok());
             }

@@ -1,20 +1,20 @@
 //! The ways to a schedule that no one line has, simplest first.
 
 use chrono::DateTime;
-use cronvoy_core::builder::{Builder, Leeway, describe_in_utc, fit};
+use cronvoy_core::builder::{Builder, Leeway, all_runs_of, describe_in_utc, fit};
 use cronvoy_core::rules::{Context, Finding};
-use cronvoy_core::schedule::convert::{Delivery, Fidelity, Side};
+use cronvoy_core::schedule::convert::{Delivery, Fidelity, NoEquivalent, Side};
 use cronvoy_core::schedule::parse::parse;
 use cronvoy_core::schedule::words::{self, capitalized};
-use cronvoy_core::schedule::{Schedule, Service, Zone, sentence};
+use cronvoy_core::schedule::{Service, Zone, sentence};
 
 use super::Offer;
 use crate::state::{State, Step};
 
-/// `split` are the jobs that have exactly the runs, if any do.
-pub(super) fn all(state: &State, context: &Context<'_>, split: Option<Delivery>) -> Vec<Offer> {
-    let nearest = if split.is_none() { nearest(context) } else { Vec::new() };
-    let split = split.map(|jobs| Offer {
+/// `split` are the jobs that have exactly the runs, or why none do.
+pub(super) fn all(state: &State, context: &Context<'_>, split: Result<Delivery, NoEquivalent>) -> Vec<Offer> {
+    let nearest = split.as_ref().err().map(|failure| nearest(context, failure.drifts)).unwrap_or_default();
+    let split = split.ok().map(|jobs| Offer {
         title: format!("{} jobs", jobs.lines.len()),
         promise: format!("Together they have {}", runs_of(&jobs)),
         step: Step::Leeway(Leeway { split: true, ..Leeway::default() }),
@@ -89,8 +89,7 @@ pub(super) fn to_scheduler(state: &State, context: &Context<'_>) -> Option<Offer
     })
 }
 
-fn nearest(context: &Context<'_>) -> Vec<Offer> {
-    let drifts = fit(context).is_err_and(|failure| failure.drifts);
+fn nearest(context: &Context<'_>, drifts: bool) -> Vec<Offer> {
     let sides: &[_] = match drifts {
         true => &[(Side::Later, "Nearest, never early"), (Side::Earlier, "Nearest, never late")],
         false => &[(Side::Nearest, "The nearest schedule")],
@@ -105,8 +104,7 @@ fn nearest(context: &Context<'_>) -> Vec<Offer> {
                 describe_in_utc(&lines, zone, DateTime::from_timestamp(context.now, 0)?)
             }
             _ => {
-                let parts = lines.iter().filter_map(|line| Some(parse(line, context.service).ok()?.schedule));
-                let sentence = sentence::describe(&Schedule::union(&parts.collect::<Vec<_>>()));
+                let sentence = sentence::describe(&all_runs_of(&lines, context.service));
                 let (spelled, zone) =
                     (words::join(lines.iter().map(words::quoted), "and"), jobs.lines[0].time_zone);
                 let zone = context.zone.as_ref().map(|_| format!(" ({zone})")).unwrap_or_default();

@@ -181,16 +181,17 @@ fn approximations(form: &Form, zone: &Zone, now: DateTime<Utc>) -> Vec<Choice> {
     choices
 }
 
+/// The one schedule that some jobs' lines make together.
+pub fn all_runs_of(lines: &[String], service: Service) -> Schedule {
+    let parts = lines.iter().filter_map(|line| Some(parse(line, service).ok()?.schedule));
+    Schedule::union(&parts.collect::<Vec<_>>())
+}
+
 /// What some lines for BigQuery are on a local clock.
 pub fn describe_in_utc(lines: &[String], zone: &Zone, now: DateTime<Utc>) -> String {
     let utc = Zone::utc();
     let spelled = format!("{} in UTC", words::join(lines.iter().map(words::quoted), "and"));
-    let whole = Schedule::union(
-        &lines
-            .iter()
-            .filter_map(|line| Some(parse(line, Service::BigQuery).ok()?.schedule))
-            .collect::<Vec<_>>(),
-    );
+    let whole = all_runs_of(lines, Service::BigQuery);
     match seen_from(whole.in_zone(&utc), zone, now.timestamp()) {
         Some((times, _)) => format!("{spelled}, which in {} is {times}", zone.name()),
         None => spelled,

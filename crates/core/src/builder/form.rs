@@ -255,7 +255,8 @@ impl Form {
     }
 
     /// The zone setting, or else the zone that the schedule names.
-    pub(super) fn zone_name(&self) -> Option<&str> {
+    #[doc(hidden)]
+    pub fn zone_name(&self) -> Option<&str> {
         let schedule = self.raw("schedule").unwrap_or_default();
         let setting =
             self.value("time-zone").and_then(Text::literal).map(str::trim).filter(|zone| !zone.is_empty());

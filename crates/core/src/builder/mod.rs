@@ -20,7 +20,7 @@ mod timing;
 mod transfer_job;
 
 #[doc(hidden)]
-pub use choices::{describe_in_utc, for_scheduler};
+pub use choices::{all_runs_of, describe_in_utc, for_scheduler};
 use chrono::{DateTime, Utc};
 pub use form::{Builder, File, Form, list_items};
 #[doc(hidden)]

@@ -144,9 +144,6 @@ fn offset_seconds(offset: &str) -> Result<i64, &'static str> {
     let mut seconds = 0.0;
     for (unit, size) in [('h', 3600.0), ('m', 60.0), ('s', 1.0)] {
         if let Some((amount, after)) = rest.split_once(unit) {
-            if !amount.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
-                return Err(EXPECTED);
-            }
             seconds += size * crate::schedule::duration::decimal(amount).ok_or(EXPECTED)?;
             rest = after;
         }

@@ -40,9 +40,9 @@ pub fn ask(timing: Timing<'_>, day: NaiveDate) -> OnDay {
 
     let runs = timing.runs_after(start - 1).take_while(|run| run.timestamp < end);
     let times: Vec<String> = runs.map(|run| clock(run.minute_of_day())).collect();
+    let calendars = timing.schedule.widened().unwrap_or_default();
     let answer = match &times[..] {
         [] => {
-            let calendars = timing.schedule.widened().unwrap_or_default();
             let neighbours = [("before", last_before(timing, start)), ("after", timing.next_after(end - 1))];
             let neighbours = neighbours
                 .into_iter()
@@ -55,8 +55,8 @@ pub fn ask(timing: Timing<'_>, day: NaiveDate) -> OnDay {
         }
         _ => format!("It runs on {name} at {}.", words::join(&times, "and")),
     };
-    let on_the_clock = timing.schedule.widened().unwrap_or_default().into_iter();
-    let meant: u32 = on_the_clock
+    let meant: u32 = calendars
+        .iter()
         .filter(|part| Month::has_run_on(day, std::slice::from_ref(part)))
         .map(|part| part.times.count())
         .sum();
