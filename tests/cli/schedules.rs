@@ -112,3 +112,13 @@ fn completions_and_the_man_page_cover_everything() {
     assert!(page.contains("CRONVOY SCHEDULER HTTP") && page.contains("max\\-retry\\-attempts"));
     assert!(sh("cronvoy --version").ok().out.contains(cronvoy_core::schedule::Zone::data_release()));
 }
+
+#[test]
+fn a_part_of_a_timedelta_may_be_negative() {
+    assert!(
+        sh("cronvoy explain 'timedelta(days=1, hours=-1)' --for composer")
+            .ok()
+            .out
+            .starts_with("Every 23 hours")
+    );
+}

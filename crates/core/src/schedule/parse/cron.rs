@@ -194,10 +194,10 @@ fn parse_timedelta(arguments: &str, span: Span) -> Result<Parsed> {
         [("weeks", 604_800.0), ("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0), ("seconds", 1.0)];
     let seconds = |argument: &str| {
         let (unit, amount) = argument.split_once('=')?;
-        Some(
-            units.iter().find(|(name, _)| *name == unit.trim())?.1
-                * crate::schedule::duration::decimal(amount.trim())?,
-        )
+        let (sign, digits) =
+            amount.trim().strip_prefix('-').map_or((1.0, amount.trim()), |rest| (-1.0, rest));
+        let size = units.iter().find(|(name, _)| *name == unit.trim())?.1;
+        Some(sign * size * crate::schedule::duration::decimal(digits)?)
     };
     let total = arguments
         .split(',')
